@@ -1,0 +1,5 @@
+"""The errors that the library raises on purpose."""
+
+
+class FPCError(ValueError):
+    """Bad input or a bad setting. The message names the cause and the fix."""
