@@ -1,0 +1,1 @@
+"""A file becomes a typed table, and a table becomes features and class labels."""

@@ -1,0 +1,81 @@
+"""Numbers as people write them: decimal commas, thousands marks, currency and percent signs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+# The patterns are in RE2's syntax, as they run on Arrow strings.
+_UNIT = r"(?:(?:US|[ACR])?\p{Sc}|%|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł)"
+_GAP = r"[\s\p{Zs}]*"
+_PLAIN = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
+_POINT_OR_THOUSANDS = r"[+-]?[1-9]\d{0,2}\.\d{3}"
+
+
+@dataclass(frozen=True)
+class NumberReadings:
+    """What each text is worth with a decimal point and with a decimal comma; NaN where it is no number."""
+
+    point: np.ndarray
+    comma: np.ndarray
+    decorated: np.ndarray
+
+    @property
+    def readable(self) -> np.ndarray:
+        return ~(np.isnan(self.point) & np.isnan(self.comma))
+
+    @property
+    def ambiguous(self) -> np.ndarray:
+        """Texts such as 1,234 that are a different number under each mark."""
+        return ~np.isnan(self.point) & ~np.isnan(self.comma) & (self.point != self.comma)
+
+    @property
+    def evident_mark(self) -> str | None:
+        """The decimal mark that the unambiguous texts use, if any does."""
+        lead = int(np.isnan(self.comma).sum()) - int(np.isnan(self.point).sum())
+        return None if lead == 0 else "." if lead > 0 else ","
+
+    def values(self, decimal: str) -> np.ndarray:
+        """Read with this mark, and with the other one where only that makes a number."""
+        first, second = (self.comma, self.point) if decimal == "," else (self.point, self.comma)
+        return np.where(np.isnan(first), second, first)
+
+
+def read_numbers(texts: pd.Series) -> NumberReadings:
+    """Read stripped texts, none of them missing, under both decimal marks."""
+    plain = texts.str.fullmatch(_PLAIN).to_numpy(bool)
+    point = _floats(texts, plain)
+    comma = np.where(texts.str.contains(".", regex=False), np.nan, point)
+    decorated = np.zeros(len(texts), bool)
+
+    rest = np.where(plain, texts.str.fullmatch(_POINT_OR_THOUSANDS), texts.str.contains(r"\d"))
+    if rest.any():
+        bare = _undecorate(texts[rest])
+        point[rest] = _read_with(bare, decimal=".", thousands=",")
+        comma[rest] = _read_with(bare, decimal=",", thousands=".")
+        decorated[rest] = texts[rest].str.contains(_UNIT)
+    return NumberReadings(point, comma, decorated)
+
+
+def _undecorate(texts: pd.Series) -> pd.Series:
+    texts = texts.str.replace("[−–]", "-", regex=True).str.replace(r"[\p{Zs}'’]", " ", regex=True)
+    texts = texts.str.replace(rf"^([-+(]?){_GAP}{_UNIT}{_GAP}", r"\1", regex=True)
+    texts = texts.str.replace(rf"{_GAP}{_UNIT}(\)?)$", r"\1", regex=True)
+    # Accountants write a negative amount as (12) or 12-.
+    return texts.str.replace(r"^\((.+)\)$", r"-\1", regex=True).str.replace(r"^(.+)-$", r"-\1", regex=True)
+
+
+def _read_with(texts: pd.Series, decimal: str, thousands: str) -> np.ndarray:
+    groups = rf"[1-9]\d{{0,2}}(?:[{thousands} ]\d{{3}})+"
+    if thousands == ",":
+        groups += r"|[1-9]\d?(?:,\d\d)+,\d{3}"  # India's 12,34,567
+    number = rf"[+-]?(?:(?:\d+|{groups})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][+-]?\d+)?"
+    valid = texts.str.fullmatch(number).to_numpy(bool)
+    return _floats(texts.str.replace(thousands, "").str.replace(" ", "").str.replace(decimal, "."), valid)
+
+
+def _floats(texts: pd.Series, valid: np.ndarray) -> np.ndarray:
+    values = np.full(len(texts), np.nan)
+    values[valid] = texts[valid].astype("float64[pyarrow]").to_numpy(float)
+    values[np.isinf(values)] = np.nan
+    return values
