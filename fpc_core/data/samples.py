@@ -1,0 +1,85 @@
+"""The data sets that ship with the library."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import pandas as pd
+
+from fpc_core.data.table import Table, find_name
+from fpc_core.errors import FPCError
+from fpc_core.paths import APP_ROOT
+
+_FOLDER = APP_ROOT / "sample_data"
+_TARGET = "class"
+
+
+@dataclass(frozen=True)
+class SampleInfo:
+    """What a sample is, and whom to thank for it."""
+
+    name: str
+    title: str
+    description: str
+    credit: str
+
+
+@cache
+def _catalog() -> dict[str, dict[str, Any]]:
+    return tomllib.loads((_FOLDER / "catalog.toml").read_text(encoding="utf-8"))
+
+
+def sample_names() -> list[str]:
+    """Return the names that `load_sample` takes."""
+    return list(_catalog())
+
+
+def sample_info(name: str) -> SampleInfo:
+    """Return a sample's title, one-line description and credit."""
+    found = find_name(name, _catalog())
+    if found is None:
+        raise FPCError(f"There is no sample named {name!r}. Choose one of: {', '.join(_catalog())}.")
+    entry = _catalog()[found]
+    return SampleInfo(found, entry["title"], entry["description"], entry["credit"])
+
+
+def sample_table(name: str) -> Table:
+    """Return a sample as `read_table` returns a file, with its declared column types and target."""
+    name = sample_info(name).name
+    categories = _catalog()[name]["categories"]
+    original = pd.read_csv(_FOLDER / f"{name}.csv", dtype="str", keep_default_na=False)
+    columns = {
+        column: cells.astype("category")
+        if categories == "all" or column in (*categories, _TARGET)
+        else pd.to_numeric(cells)
+        for column, cells in original.where(original != "").items()
+    }
+    return Table(pd.DataFrame(columns), original, target=_TARGET)
+
+
+def load_sample(name: str) -> tuple[pd.DataFrame, pd.Series]:
+    """Load one of the bundled data sets.
+
+    Parameters
+    ----------
+    name : str
+        One of `sample_names()`, such as "austral" or "sonar".
+
+    Returns
+    -------
+    X : DataFrame
+        The attributes. Nominal columns have the category dtype, also where they are written as integers.
+    y : Series of str
+        The class labels.
+
+    Examples
+    --------
+    >>> X, y = load_sample("austral")
+    >>> X.shape
+    (690, 14)
+    >>> y.value_counts().to_dict()
+    {'0': 383, '1': 307}
+    """
+    frame = sample_table(name).frame
+    return frame.drop(columns=_TARGET), frame[_TARGET].astype("str")

@@ -1,0 +1,60 @@
+"""The result of reading a file."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from fpc_core.data.values import category_label
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """A file's rows and columns, with an account of how they were read.
+
+    Attributes
+    ----------
+    frame : DataFrame
+        Every column, typed. Numbers are numeric, dates are datetime64 and categories have the category
+        dtype. A column in which only presence counts, such as a basket item, is sparse.
+    original : DataFrame
+        The same rows and columns, with the cells as they were written.
+    notes : tuple of str
+        Every guess, merged spelling and skipped row.
+    target : str or None
+        The class column, if the file declares one.
+    sheets : tuple of str
+        The names of a workbook's sheets.
+    options : dict
+        The keyword arguments of `read_table` that were in effect, guessed or given.
+    ignored : tuple of str
+        Columns that the file itself marks as no features.
+    """
+
+    frame: pd.DataFrame
+    original: pd.DataFrame
+    notes: tuple[str, ...] = ()
+    target: str | None = None
+    sheets: tuple[str, ...] = ()
+    options: dict[str, Any] = field(default_factory=dict)
+    ignored: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        rows, columns = self.frame.shape
+        target = "" if self.target is None else f", target {self.target!r}"
+        return "\n  ".join([f"Table({rows:,} rows × {columns:,} columns{target})", *self.notes])
+
+
+def name_key(name: object) -> str:
+    """Return the key under which column names match: letter case and stray spaces do not count."""
+    return category_label(name).casefold()
+
+
+def find_name(wanted: object, names: Iterable[str]) -> str | None:
+    """Return the name that is `wanted`, exactly if there is one, or else by `name_key`."""
+    names = list(names)
+    if isinstance(wanted, str) and wanted in names:
+        return wanted
+    key = name_key(wanted)
+    return next((name for name in names if name_key(name) == key), None)
