@@ -1,0 +1,39 @@
+"""How the inner loops are compiled."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from numba.core import event
+
+COMPILING = "Compiling the search for this machine. This happens once and takes about half a minute."
+
+
+def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile with Numba, releasing the GIL: its own thread pool is unsafe under several users."""
+    try:
+        return numba.njit(function, nogil=True, cache=True, error_model="numpy")
+    except RuntimeError:  # Neither the install nor the user's cache folder is writable.
+        return numba.njit(function, nogil=True, error_model="numpy")
+
+
+def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A part of a kernel. It allocates nothing, so it can skip the reference counts that slow hot loops."""
+    return numba.njit(function, nogil=True, error_model="numpy", forceinline=True, _nrt=False)
+
+
+class _CompileNotice(event.Listener):
+    started = False
+
+    def on_start(self, happening: event.Event) -> None:
+        if not self.started and happening.data["dispatcher"].py_func.__module__.startswith("fpc_core"):
+            self.started = True
+            logging.getLogger("fpc_core").info(COMPILING)
+
+    def on_end(self, happening: event.Event) -> None:
+        pass
+
+
+compile_notice = _CompileNotice()
+event.register("numba:compile", compile_notice)

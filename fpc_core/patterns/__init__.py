@@ -1,0 +1,1 @@
+"""Bitsets, mining, measures and their bounds, and MMRFS selection."""

@@ -1,0 +1,202 @@
+"""Sets of rows as packed bits."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from fpc_core.kernel import inlined, kernel
+from fpc_core.patterns.intrinsics import lowest_bit, popcount
+
+NO_ITEM = -1
+
+
+@dataclass(frozen=True, eq=False)
+class ItemBits:
+    """The rows that pass each item.
+
+    Rows are grouped by class and each class starts on a new word (`starts`), so a count by class is
+    a popcount over a run of words. Row `i` of the table is bit `positions[i]`.
+    """
+
+    bits: np.ndarray
+    labels: np.ndarray
+    class_counts: np.ndarray
+    starts: np.ndarray
+    positions: np.ndarray
+
+    @classmethod
+    def pack(cls, masks: Iterable[np.ndarray], labels: np.ndarray, n_classes: int = 1) -> Self:
+        """Pack boolean blocks of items by rows."""
+        class_counts = np.bincount(labels, minlength=n_classes)
+        starts = np.concatenate([[0], np.cumsum((class_counts + 63) // 64)])
+        order = np.argsort(labels.astype(np.min_scalar_type(n_classes)), kind="stable")
+        padding = 64 * starts[:-1] - (np.cumsum(class_counts) - class_counts)
+        positions = np.empty(len(labels), np.int64)
+        positions[order] = np.arange(len(labels)) + np.repeat(padding, class_counts)
+        blocks = [_pack(np.require(block, bool, "CW"), order, class_counts, starts) for block in masks]
+        bits = np.concatenate([np.empty((0, starts[-1]), np.uint64), *blocks])
+        return cls(bits, labels, class_counts, starts, positions)
+
+    def relabelled(self, labels: np.ndarray, rows: np.ndarray | slice = slice(None)) -> Self:
+        """The same items under other labels, on all rows or some."""
+        chunks = (self.unpack(self.bits[at : at + 16])[:, rows] for at in range(0, len(self.bits), 16))
+        return self.pack(chunks, labels, len(self.class_counts))
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.labels)
+
+    @cached_property
+    def all_rows(self) -> np.ndarray:
+        return self.pack_rows(np.ones(self.n_rows, bool))
+
+    def pack_rows(self, mask: np.ndarray) -> np.ndarray:
+        return np.packbits(self.spread(mask), bitorder="little").view(np.uint64)
+
+    def spread(self, values: np.ndarray) -> np.ndarray:
+        """Values by row (the last axis), laid out by bit, with zeros in the padding."""
+        laid_out = np.zeros((*values.shape[:-1], 64 * self.starts[-1]), values.dtype)
+        laid_out[..., self.positions] = values
+        return laid_out
+
+    def unpack(self, bitsets: np.ndarray) -> np.ndarray:
+        """Booleans in the table's row order."""
+        return np.unpackbits(bitsets.view(np.uint8), axis=-1, bitorder="little").view(bool)[..., self.positions]
+
+    def cover(self, itemsets: np.ndarray) -> np.ndarray:
+        """The bitset of each pattern."""
+        return _cover(self.bits, self.all_rows, np.require(itemsets, np.int32, "CW"))
+
+    def count(self, itemsets: np.ndarray) -> np.ndarray:
+        """Matched rows, as patterns by classes."""
+        return _count(self.bits, self.all_rows, self.starts, np.require(itemsets, np.int32, "CW"))
+
+    def singles(self) -> np.ndarray:
+        return np.arange(len(self.bits), dtype=np.int32)[:, None]
+
+
+def pad_itemsets(itemsets: Sequence[Iterable[int]]) -> np.ndarray:
+    """Patterns as the rows of one array: item ids ascending, then NO_ITEM."""
+    rows = [sorted(itemset) for itemset in itemsets]
+    padded = np.full((len(rows), max([1, *map(len, rows)])), NO_ITEM, np.int32)
+    for at, row in enumerate(rows):
+        padded[at, : len(row)] = row
+    return padded
+
+
+def stack_itemsets(parts: Sequence[np.ndarray]) -> np.ndarray:
+    stacked = np.full((sum(map(len, parts)), max(part.shape[1] for part in parts)), NO_ITEM, np.int32)
+    at = 0
+    for part in parts:
+        stacked[at : at + len(part), : part.shape[1]] = part
+        at += len(part)
+    return stacked
+
+
+@inlined
+def count_common(first: np.ndarray, second: np.ndarray, start: int, stop: int) -> int:
+    total = 0
+    # Unsigned indices spare the test for negative ones, which would keep the loop from being vectorised.
+    for word in range(np.uint64(start), np.uint64(stop)):
+        total += popcount(first[word] & second[word])
+    return total
+
+
+@inlined
+def cover_into(out: np.ndarray, bits: np.ndarray, within: np.ndarray, itemset: np.ndarray) -> None:
+    for word in range(len(out)):
+        out[word] = within[word]
+    for item in itemset:
+        if item != NO_ITEM:
+            row = bits[item]
+            for word in range(len(out)):
+                out[word] &= row[word]
+
+
+@kernel
+def _pack(masks: np.ndarray, order: np.ndarray, class_counts: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    bits = np.zeros((len(masks), starts[-1]), np.uint64)
+    for item in range(len(masks)):
+        mask, done = masks[item], 0
+        for label, count in enumerate(class_counts):
+            for first in range(0, count, 64):
+                word = np.uint64(0)
+                for bit in range(np.uint64(min(64, count - first))):
+                    word |= np.uint64(mask[np.uint64(order[np.uint64(done + first) + bit])]) << np.uint64(bit)
+                bits[item, starts[label] + first // 64] = word
+            done += count
+    return bits
+
+
+@kernel
+def _cover(bits: np.ndarray, all_rows: np.ndarray, itemsets: np.ndarray) -> np.ndarray:
+    covers = np.empty((len(itemsets), len(all_rows)), np.uint64)
+    for at in range(len(itemsets)):
+        cover_into(covers[at], bits, all_rows, itemsets[at])
+    return covers
+
+
+@kernel
+def _count(bits: np.ndarray, all_rows: np.ndarray, starts: np.ndarray, itemsets: np.ndarray) -> np.ndarray:
+    counts = np.empty((len(itemsets), len(starts) - 1), np.int32)
+    cover = np.empty(len(all_rows), np.uint64)
+    for at in range(len(itemsets)):
+        cover_into(cover, bits, all_rows, itemsets[at])
+        for label in range(len(starts) - 1):
+            counts[at, label] = count_common(cover, cover, starts[label], starts[label + 1])
+    return counts
+
+
+@kernel
+def overlaps(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The Jaccard index of each bitset in `first` with each in `second`."""
+    n_words = first.shape[1]
+    jaccard = np.zeros((len(first), len(second)))
+    sizes = [count_common(row, row, 0, n_words) for row in second]
+    for a in range(len(first)):
+        size = count_common(first[a], first[a], 0, n_words)
+        for b in range(len(second)):
+            common = count_common(first[a], second[b], 0, n_words)
+            jaccard[a, b] = common / max(size + sizes[b] - common, 1)
+    return jaccard
+
+
+@kernel
+def transpose(bitsets: np.ndarray) -> np.ndarray:
+    """From a bitset of rows for each pattern to a bitset of patterns for each row."""
+    n_sets, n_words = bitsets.shape
+    flipped = np.zeros((64 * n_words, (n_sets + 63) // 64), np.uint64)
+    block = np.empty(64, np.uint64)
+    for group in range(flipped.shape[1]):
+        for word in range(n_words):
+            for at in range(64):
+                block[at] = bitsets[64 * group + at, word] if 64 * group + at < n_sets else 0
+            # Swap the off-diagonal quarters of ever smaller squares.
+            width, mask = 32, np.uint64(0xFFFFFFFF)
+            while width:
+                for corner in range(0, 64, 2 * width):
+                    for at in range(corner, corner + width):
+                        swap = ((block[at] >> np.uint64(width)) ^ block[at + width]) & mask
+                        block[at] ^= swap << np.uint64(width)
+                        block[at + width] ^= swap
+                width //= 2
+                mask ^= mask << np.uint64(width)
+            for at in range(64):
+                flipped[64 * word + at, group] = block[at]
+    return flipped
+
+
+@kernel
+def add_weights(totals: np.ndarray, covers: np.ndarray, weights: np.ndarray) -> None:
+    """Add each pattern's row of `weights` to the totals of the bits that it covers."""
+    for word in range(covers.shape[1]):
+        for pattern in range(len(covers)):
+            rest = covers[pattern, word]
+            while rest:
+                bit = 64 * word + lowest_bit(rest)
+                for column in range(weights.shape[1]):
+                    totals[bit, column] += weights[pattern, column]
+                rest &= rest - np.uint64(1)

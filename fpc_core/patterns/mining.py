@@ -1,0 +1,158 @@
+"""Find the frequent patterns of a table of items."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fpc_core.checks import check_choice, check_whole
+from fpc_core.errors import FPCError
+from fpc_core.items.inputs import as_frame, encode_labels
+from fpc_core.items.item import Item
+from fpc_core.patterns.bitsets import ItemBits, pad_itemsets
+from fpc_core.patterns.pattern_set import Patterns
+from fpc_core.patterns.search import KINDS, search
+from fpc_core.patterns.textbook import textbook_search
+from fpc_core.patterns.threshold import Threshold
+
+MINERS = ("bitset", "apriori", "fpgrowth")
+
+
+def mine_patterns(
+    items: Any,
+    y: Any = None,
+    min_support: float = 0.1,
+    *,
+    per_class: bool = True,
+    kind: str = "minimal",
+    max_length: int | None = 4,
+    max_patterns: int = 1_000_000,
+    top_k: int | None = None,
+    miner: str = "bitset",
+) -> Patterns:
+    """Find the frequent patterns in a table of boolean items.
+
+    Parameters
+    ----------
+    items : DataFrame or array of bool
+        One column an item, as `ItemEncoder` gives.
+    y : array-like, optional
+        Class labels. Without them the table is one class, and every gain is 0.
+    min_support : float or int
+        A fraction, or a number of rows.
+    per_class : bool
+        Whether a pattern must reach `min_support` inside some class, or in the whole table.
+    kind : {"minimal", "closed", "all"}
+        Keep the patterns whose rows no shorter pattern has, those whose rows no longer one has, or all.
+    max_length : int or None
+        The most items in a pattern.
+    max_patterns : int
+        The budget. Past it the patterns of highest gain are kept, and the result is not `complete`.
+    top_k : int, optional
+        Return only this many, those of highest gain. The gain bound prunes the rest unseen.
+    miner : {"bitset", "apriori", "fpgrowth"}
+        The last two are mlxtend's: the same result, more slowly.
+
+    Examples
+    --------
+    >>> items = pd.DataFrame({"x": [0, 0, 1, 1], "y": [0, 1, 0, 1]})
+    >>> found = mine_patterns(items, [0, 1, 1, 0], min_support=1).to_frame()
+    >>> found[["pattern", "count", "information_gain"]].round(4)
+       pattern  count  information_gain
+    0  x and y      1            0.3113
+    1        x      2            0.0000
+    2        y      2            0.0000
+    """
+    return mine(
+        _table_of(items, y),
+        min_support,
+        per_class=per_class,
+        kind=kind,
+        max_length=max_length,
+        max_patterns=max_patterns,
+        top_k=top_k,
+        miner=miner,
+    )
+
+
+def no_patterns(table: ItemBits, items: tuple[Item, ...], classes: np.ndarray) -> Patterns:
+    """A table ready to mine."""
+    return Patterns(table, items, classes, pad_itemsets([]), np.empty((0, len(classes)), np.int32))
+
+
+def mine(
+    source: Patterns,
+    min_support: float,
+    *,
+    per_class: bool,
+    kind: str,
+    max_length: int | None,
+    max_patterns: int,
+    top_k: int | None = None,
+    miner: str = "bitset",
+    among: np.ndarray | None = None,
+) -> Patterns:
+    """Mine the table of `source`, using only the items `among`."""
+    check_choice("kind", kind, KINDS)
+    check_choice("miner", miner, MINERS)
+    check_choice("per_class", per_class, (True, False))
+    check_whole("max_length", max_length, or_none=True)
+    check_whole("max_patterns", max_patterns)
+    check_whole("top_k", top_k, or_none=True)
+    table = source._table
+    threshold = Threshold(min_support, per_class, table.class_counts)
+    among = np.arange(len(table.bits)) if among is None else among
+    keep = int(min(max_patterns, top_k or max_patterns))
+    if miner == "bitset":
+        found = search(table, threshold, kind, max_length, keep, among)
+    else:
+        found = textbook_search(table, threshold, kind, max_length, keep, among, miner)
+    complete = not found.stopped and (not found.dropped or len(found.counts) == top_k)
+    patterns = Patterns(table, source._items, source._classes, found.itemsets, found.counts, complete)
+    if found.stopped:
+        return patterns._noting(
+            f"Incomplete: the search was too large to finish. These are the best {len(patterns):,} patterns "
+            "met before it stopped. Raise min support or lower the length limit."
+        )
+    if not complete:
+        return patterns._noting(
+            f"Incomplete: the budget kept the {len(patterns):,} patterns of highest gain. "
+            f"None of those left out has more than {patterns._gain.min():.4f} bits."
+        )
+    return patterns if len(patterns) else patterns._noting(why_nothing(table, threshold))
+
+
+def highest_support(table: ItemBits, per_class: bool) -> tuple[int, float]:
+    """The rows and the support of the commonest item that tells any rows apart."""
+    counts = table.count(table.singles())
+    counts, sizes = counts[counts.sum(axis=1) < table.n_rows], np.maximum(table.class_counts, 1)
+    if not per_class:
+        counts, sizes = counts.sum(axis=1, keepdims=True), np.array([table.n_rows])
+    if not counts.any():
+        return 0, 0.0
+    item, group = np.unravel_index(np.argmax(counts / sizes), counts.shape)
+    return int(counts[item, group]), float(counts[item, group] / sizes[group])
+
+
+def why_nothing(table: ItemBits, threshold: Threshold) -> str:
+    rows, support = highest_support(table, threshold.per_class)
+    if not rows:
+        return "No item tells any rows apart. If the columns are numeric, try equal-frequency cuts."
+    if threshold.reached(table.count(table.singles())).any():
+        return "No pattern of this kind is short enough. Raise the length limit, or keep all patterns."
+    percent = np.floor(1000 * support + 1e-9) / 10
+    return (
+        f"No pattern is that frequent. The commonest item is in {rows:,} rows ({percent:g}%"
+        f"{' of its class' if threshold.per_class else ''}). Lower min support to {percent:g}% or less."
+    )
+
+
+def _table_of(items: Any, y: Any) -> Patterns:
+    frame = as_frame(items) if getattr(items, "shape", (0,))[1:] != (0,) else pd.DataFrame(items)
+    if (frame.dtypes != np.dtype(bool)).any():
+        for name in frame:
+            if not frame[name].isin((0, 1, True, False)).all():
+                raise FPCError(f"Column {name!r} is not True/False or 1/0. Make items with ItemEncoder first.")
+    classes, labels = encode_labels(np.full(len(frame), "all") if y is None else y, len(frame))
+    table = ItemBits.pack([frame.to_numpy(bool).T], labels, len(classes))
+    return no_patterns(table, tuple(Item(name, "present") for name in frame.columns), classes)

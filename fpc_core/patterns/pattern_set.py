@@ -1,0 +1,124 @@
+"""A set of patterns as flat arrays, with the table they were found in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from fpc_core.items.item import Item, describe
+from fpc_core.patterns.bitsets import NO_ITEM, ItemBits
+from fpc_core.patterns.measures import fisher_score, information_gain
+from fpc_core.patterns.search import rank
+
+
+def words(items: Sequence[Item], itemset: np.ndarray) -> str:
+    return describe(items[item] for item in itemset if item != NO_ITEM)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Patterns:
+    """What `mine_patterns` returns: use `len`, `complete`, `notes` and `to_frame`.
+
+    Attributes
+    ----------
+    complete : bool
+        False when a budget cut the search short.
+    notes : tuple of str
+        What was left out, or why nothing was found.
+    """
+
+    _table: ItemBits
+    _items: tuple[Item, ...]
+    _classes: np.ndarray
+    _itemsets: np.ndarray
+    _counts: np.ndarray
+    complete: bool = True
+    notes: tuple[str, ...] = field(default=())
+
+    def __len__(self) -> int:
+        return len(self._counts)
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row a pattern, highest gain first.
+
+        `count` and `support` are matched rows of the whole table. `class` is the one in which the
+        pattern is commonest; `class_support` is the share of that class that it matches,
+        `rule_support` the same rows as a share of the table, and `confidence` as a share of the matches.
+        """
+        return self._frame(self._order())
+
+    def __repr__(self) -> str:
+        top = self._frame(self._order()[:10])[["pattern", "class", "support", "confidence", "information_gain"]]
+        return "\n".join([self._summary(), *self.notes, *([top.round(3).to_string()] if len(self) else [])])
+
+    def _summary(self) -> str:
+        return f"{len(self):,} patterns in {self._table.n_rows:,} rows" + ("" if self.complete else " (incomplete)")
+
+    def _order(self) -> np.ndarray:
+        return rank(self._itemsets, self._gain)
+
+    @cached_property
+    def _gain(self) -> np.ndarray:
+        return information_gain(self._counts, self._table.class_counts)
+
+    def _score(self, measure: str) -> np.ndarray:
+        return self._gain if measure == "information_gain" else fisher_score(self._counts, self._table.class_counts)
+
+    @cached_property
+    def _label(self) -> np.ndarray:
+        return np.argmax(self._counts / np.maximum(self._table.class_counts, 1), axis=1)
+
+    @cached_property
+    def _length(self) -> np.ndarray:
+        return np.count_nonzero(self._itemsets != NO_ITEM, axis=1)
+
+    def _words(self, at: int) -> str:
+        return words(self._items, self._itemsets[at])
+
+    def _take(self, which: np.ndarray) -> "Patterns":
+        which = np.flatnonzero(which) if which.dtype == bool else which
+        itemsets, counts = self._itemsets.take(which, axis=0), self._counts.take(which, axis=0)
+        part = Patterns(self._table, self._items, self._classes, itemsets, counts, self.complete, self.notes)
+        part.__dict__.update({name: self.__dict__[name][which] for name in ("_gain", "_label") if name in self.__dict__})
+        return part
+
+    def _of(self, itemsets: np.ndarray) -> "Patterns":
+        """Any other patterns over the same table."""
+        return Patterns(self._table, self._items, self._classes, itemsets, self._table.count(itemsets))
+
+    def _noting(self, *notes: str) -> Self:
+        return replace(self, notes=(*self.notes, *notes))
+
+    def _frame(self, which: np.ndarray) -> pd.DataFrame:
+        part, sizes, n_rows = self._take(which), self._table.class_counts, self._table.n_rows
+        names = [str(item) for item in self._items]
+        ids = [[item for item in row if item != NO_ITEM] for row in part._itemsets.tolist()]
+        has_sides = any(item.test == "range" for item in self._items)
+        matched, own = part._counts.sum(axis=1), part._counts[np.arange(len(part)), part._label]
+        confidence = own / np.maximum(matched, 1)
+        columns: dict[str, Any] = {
+            "pattern": pd.array(
+                [
+                    describe(self._items[at] for at in row) if has_sides else " and ".join(names[at] for at in row)
+                    for row in ids
+                ],
+                dtype=str,
+            ),
+            "itemsets": pd.Series([frozenset(names[at] for at in row) for row in ids], dtype=object),
+            "length": part._length,
+            "count": matched,
+            "support": matched / n_rows,
+            "information_gain": part._gain,
+            "fisher_score": part._score("fisher_score"),
+            "class": self._classes[part._label],
+            "class_support": own / sizes[part._label],
+            "rule_support": own / n_rows,
+            "confidence": confidence,
+            "lift": confidence * n_rows / sizes[part._label],
+            **{f"count[{name}]": part._counts[:, at] for at, name in enumerate(self._classes)},
+            "complete": self.complete,
+        }
+        return pd.DataFrame(columns)

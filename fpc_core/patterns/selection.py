@@ -1,0 +1,136 @@
+"""MMRFS: pick patterns that are relevant, and unlike those already picked."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from fpc_core.cancel import checkpoint
+from fpc_core.checks import check_choice, check_whole
+from fpc_core.errors import FPCError
+from fpc_core.patterns.measures import MEASURES
+from fpc_core.patterns.mmrfs_kernel import WAITING, Candidates, State, build_heap, select_step
+from fpc_core.patterns.pattern_set import Patterns
+
+# A perfect split has an infinite Fisher score, from which no redundancy could be subtracted.
+_HIGHEST_RELEVANCE = 1e9
+_STEP_WORK = 20_000_000
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Selection(Patterns):
+    """What `select_patterns` returns: patterns in the order picked.
+
+    Attributes
+    ----------
+    rows_short : int
+        Rows that ended up covered fewer than δ times.
+    """
+
+    rows_short: int
+    _picks: np.ndarray = field(repr=False)  # Positions among the patterns chosen from.
+    _marginal: np.ndarray = field(repr=False)
+
+    def to_frame(self) -> pd.DataFrame:
+        """The columns of `Patterns.to_frame` and `marginal_gain`, in the order picked."""
+        frame = self._frame(self._order())
+        frame.insert(frame.columns.get_loc("information_gain") + 1, "marginal_gain", self._marginal)
+        return frame
+
+    def _order(self) -> np.ndarray:
+        return np.arange(len(self))
+
+
+def select_patterns(patterns: Patterns, delta: int = 3, *, measure: str = "information_gain") -> Selection:
+    """Select patterns by MMRFS until each row is correctly covered `delta` times.
+
+    Parameters
+    ----------
+    patterns : Patterns
+        From `mine_patterns`.
+    delta : int
+        How many selected patterns of its own class each row should match.
+    measure : {"information_gain", "fisher_score"}
+        A pattern's relevance.
+
+    Examples
+    --------
+    >>> from fpc_core import mine_patterns
+    >>> items = pd.DataFrame({"a": [1, 1, 0, 0], "twin": [1, 1, 0, 0], "b": [0, 0, 1, 1]})
+    >>> patterns = mine_patterns(items, ["yes", "yes", "no", "no"], min_support=1)
+    >>> select_patterns(patterns, delta=1).to_frame()["pattern"].tolist()
+    ['a', 'b']
+    """
+    selector = Selector(patterns, delta, measure)
+    selector.run(len(patterns))
+    return selector.selection()
+
+
+class Selector:
+    """One run of MMRFS, which can be paused after any pick."""
+
+    def __init__(self, patterns: Patterns, delta: int, measure: str, in_turn: bool = False) -> None:
+        if not isinstance(patterns, Patterns):
+            raise FPCError(f"patterns must be the result of mine_patterns; got a {type(patterns).__name__}.")
+        check_whole("delta", delta)
+        check_choice("measure", measure, MEASURES)
+        table, size = patterns._table, len(patterns)
+        relevance = np.minimum(patterns._score(measure), _HIGHEST_RELEVANCE)
+        self.patterns, self.delta, self.in_turn = patterns, int(delta), in_turn
+        self.candidates = Candidates(
+            table.bits, table.all_rows, table.starts, patterns._itemsets, relevance, patterns._label
+        )
+        self.state = State(
+            heap=np.arange(size, dtype=np.int32),
+            keys=relevance.copy(),
+            compared=np.zeros(size, np.int32),
+            nearest=np.full(size, -1, np.int32),
+            marginal=relevance.copy(),
+            discarded_at=np.full(size, WAITING, np.int32),
+            times_covered=np.zeros(64 * len(table.all_rows), np.int32),
+            needy=table.all_rows.copy(),
+            picks=np.empty(size, np.int32),
+            pick_rows=np.empty((256, len(table.all_rows)), np.uint64),
+            pick_sizes=np.empty(size, np.int64),
+            scratch=np.empty_like(table.all_rows),
+        )
+        self.n_waiting, self.n_picks = size, 0
+        build_heap(self.candidates, self.state)
+
+    def run(self, max_picks: int) -> None:
+        max_work = _STEP_WORK // (len(self.state.scratch) + 40)
+        while self.n_waiting and self.n_picks < max_picks:
+            checkpoint()
+            if self.n_picks == len(self.state.pick_rows):
+                self.state = self.state._replace(pick_rows=np.tile(self.state.pick_rows, (2, 1)))
+            stop_at = min(max_picks, len(self.state.pick_rows))
+            self.n_waiting, self.n_picks = select_step(
+                self.candidates,
+                self.state,
+                self.n_waiting,
+                self.n_picks,
+                stop_at,
+                min(self.delta, len(self.patterns) + 1),
+                self.in_turn,
+                max_work,
+            )
+
+    def selection(self) -> Selection:
+        source, picks = self.patterns, self.state.picks[: self.n_picks].copy()
+        short = int(np.bitwise_count(self.state.needy).sum())
+        note = (
+            f"Coverage fell short: {short:,} of {source._table.n_rows:,} rows are covered fewer than "
+            f"δ = {self.delta} times, because no other pattern of their class matches them."
+        )
+        return Selection(
+            source._table,
+            source._items,
+            source._classes,
+            source._itemsets[picks],
+            source._counts[picks],
+            source.complete,
+            (*source.notes, note) if short and len(source) else source.notes,
+            rows_short=short,
+            _picks=picks,
+            _marginal=self.state.marginal[picks],
+        )

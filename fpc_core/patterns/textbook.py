@@ -1,0 +1,63 @@
+"""Mining by mlxtend's Apriori or FP-growth, brought to the same result as the bitset search."""
+
+import numpy as np
+import pandas as pd
+
+from fpc_core.cancel import checkpoint
+from fpc_core.errors import FPCError
+from fpc_core.patterns.bitsets import NO_ITEM, ItemBits, pad_itemsets
+from fpc_core.patterns.search import Found, keep_best, search
+from fpc_core.patterns.threshold import Threshold
+
+# mlxtend has no budget and cannot be interrupted, so a search is sized up before it is handed over.
+MAX_TEXTBOOK_PATTERNS = 300_000
+
+
+def textbook_search(
+    table: ItemBits,
+    threshold: Threshold,
+    kind: str,
+    max_length: int | None,
+    keep: int,
+    items: np.ndarray,
+    miner: str,
+) -> Found:
+    from mlxtend import frequent_patterns
+
+    sized = search(table, threshold, "all", max_length, MAX_TEXTBOOK_PATTERNS, items)
+    if sized.dropped or sized.stopped:
+        raise FPCError(
+            f"The {miner} miner would have to list more than {MAX_TEXTBOOK_PATTERNS:,} patterns. "
+            "Raise min support, lower the length limit, or use the bitset miner."
+        )
+    masks = table.unpack(table.bits[items]).T
+    parts = [(masks, threshold.table_need)]
+    if threshold.per_class:
+        parts = [(masks[table.labels == label], need) for label, need in enumerate(threshold.class_needs)]
+    options = {"low_memory": True} if miner == "apriori" else {}
+    frequent: set[frozenset[int]] = set()
+    for rows, need in parts:
+        checkpoint()
+        if need <= len(rows) and len(items):
+            # Half a row less, or mlxtend's rounding loses the patterns that sit exactly on the threshold.
+            support = (need - 0.5) / len(rows)
+            found = getattr(frequent_patterns, miner)(pd.DataFrame(rows), support, max_len=max_length, **options)
+            frequent.update(found["itemsets"])
+    itemsets = pad_itemsets(sorted(sorted(items[list(itemset)]) for itemset in frequent))
+    itemsets = itemsets[_is_of_kind(table, itemsets, kind, items)]
+    return keep_best(itemsets, table.count(itemsets), table.class_counts, keep)
+
+
+def _is_of_kind(table: ItemBits, itemsets: np.ndarray, kind: str, items: np.ndarray) -> np.ndarray:
+    sizes = table.count(itemsets).sum(axis=1)
+    fits = np.ones(len(itemsets), bool)
+    if kind == "minimal":
+        for at in range(itemsets.shape[1]):
+            shorter = np.delete(itemsets, at, axis=1)
+            fits &= (itemsets[:, at] == NO_ITEM) | (table.count(shorter).sum(axis=1) > sizes)
+    elif kind == "closed":
+        for item in items:
+            checkpoint()
+            longer = np.column_stack([itemsets, np.full(len(itemsets), item)])
+            fits &= (itemsets == item).any(axis=1) | (table.count(longer).sum(axis=1) < sizes)
+    return fits

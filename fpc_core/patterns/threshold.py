@@ -1,0 +1,48 @@
+"""What min support means in rows."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from fpc_core.checks import check_min_support, is_whole
+
+_NEVER = 2**31 - 1
+
+
+def rows_needed(min_support: float, n_rows: int) -> int:
+    """The fewest rows that reach the support, untouched by rounding.
+
+    >>> rows_needed(0.07, 100), rows_needed(0.075, 100), rows_needed(7, 100)
+    (7, 8, 7)
+    """
+    if is_whole(min_support):
+        return min(int(min_support), _NEVER)
+    return max(1, math.ceil(float(str(min_support)) * n_rows * (1 - 1e-12)))
+
+
+@dataclass(frozen=True, eq=False)
+class Threshold:
+    min_support: float
+    per_class: bool
+    class_counts: np.ndarray
+
+    def __post_init__(self) -> None:
+        check_min_support(self.min_support)
+
+    @property
+    def class_needs(self) -> np.ndarray:
+        needs = [rows_needed(self.min_support, size) if self.per_class else _NEVER for size in self.class_counts]
+        return np.array(needs, np.int64)
+
+    @property
+    def table_need(self) -> int:
+        return _NEVER if self.per_class else rows_needed(self.min_support, int(self.class_counts.sum()))
+
+    def reached(self, counts: np.ndarray) -> np.ndarray:
+        if not self.per_class:
+            return counts.sum(axis=1) >= self.table_need
+        reached = np.zeros(len(counts), bool)
+        for column, need in zip(counts.T, self.class_needs, strict=True):
+            reached |= column >= need
+        return reached
