@@ -43,6 +43,8 @@ class NumberReadings:
 
 def read_numbers(texts: pd.Series) -> NumberReadings:
     """Read stripped texts, none of them missing, under both decimal marks."""
+    if (wide := texts.str.contains("[０-９]")).any():
+        texts = texts.mask(wide, texts[wide].str.normalize("NFKC"))
     plain = texts.str.fullmatch(_PLAIN).to_numpy(bool)
     point = _floats(texts, plain)
     comma = np.where(texts.str.contains(".", regex=False), np.nan, point)

@@ -1,0 +1,121 @@
+"""Separated text: finding the separator, and splitting lines into cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from fpc_core.data.options import ONE_COLUMN, SEPARATOR_NAMES, Options
+from fpc_core.data.table import name_key
+from fpc_core.errors import FPCError
+
+_SAMPLE_ROWS = 300
+_SAMPLE_CHARACTERS = 1_000_000
+_END = "\x03end of file"
+_NUMBER = re.compile(r"[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?|\?")
+_NUMBER_WITH_COMMA = re.compile(r"[-+]?[\d.]+,\d+")
+
+
+def strip_wrapping(text: str, options: Options) -> str:
+    """Blank out what is not part of the table: a Markdown code fence, and Excel's `sep=;` line."""
+    if fenced := re.match(r"\s*```\w*(?=[\r\n])", text):
+        text = text[fenced.end() :].rstrip().removesuffix("```")
+        options.notes.append("Skipped the code fence around the table.")
+    if declared := re.match(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE):
+        text = text[declared.end() :]
+        options.separator = options.separator or declared[1]
+        options.notes.append(f"Row 1 only names the separator, {declared[1]!r}.")
+    return text
+
+
+def lines_of(text: str) -> Iterable[str]:
+    # StringIO would take four bytes a character, and splitlines() also breaks at form feeds and the like.
+    return io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), encoding="utf-8", newline="")
+
+
+def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    delimiter = "\x1f" if separator == ONE_COLUMN else separator
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+
+
+def split_rows(text: str, separator: str) -> Iterator[list[str]]:
+    """Yield every row's cells."""
+    # An unclosed quote swallows the rest of the file without complaint, and with it the line added here.
+    rows = _reader(chain(lines_of(text), [_END]), separator)
+    end = next(_reader([_END], separator))
+    done = 0
+    try:
+        previous = next(rows)
+        for row in rows:
+            yield previous
+            previous, done = row, done + 1
+        if previous == end:
+            return
+    except csv.Error:
+        pass
+    raise FPCError(
+        f'Row {done + 1} opens a quote (") that is never closed, or has a cell of over '
+        f"{csv.field_size_limit():,} characters. Close or remove the quote, or shorten the cell."
+    )
+
+
+def sample_rows(text: str, separator: str, skip_rows: int | None) -> list[list[str]]:
+    """Return the first rows that hold anything, stripped, for guessing."""
+    rows = _reader(lines_of(text[:_SAMPLE_CHARACTERS]), separator)
+    stripped = ([cell.strip() for cell in row] for at, row in enumerate(rows) if at >= (skip_rows or 0))
+    try:
+        return list(islice(filter(any, stripped), _SAMPLE_ROWS))
+    except csv.Error:
+        return []
+
+
+def settle_separator(text: str, suffix: str, options: Options) -> str:
+    """Return the given separator, or else the one that splits the first rows most evenly."""
+    if options.separator is None:
+        options.separator = _guess_separator(text, suffix, options)
+        name = SEPARATOR_NAMES.get(options.separator)
+        found = f"Cells are separated by {name}s" if name else "Each line is read as one cell"
+        options.notes.append(f"{found} (override: separator).")
+    return options.separator
+
+
+def _guess_separator(text: str, suffix: str, options: Options) -> str:
+    def sample(separator: str) -> list[list[str]]:
+        rows = sample_rows(text, separator, options.skip_rows)
+        return rows[:1] + [row for row in rows[1:] if not row[0].startswith("#")]
+
+    # A comma comes last, so that it loses a tie: it may be the decimal mark.
+    samples = {mark: sample(mark) for mark in "\t;|,"}
+    best = max(samples, key=lambda mark: _evenness(samples[mark]))
+    rows = samples[best]
+    lines = [row[0] for row in sample(ONE_COLUMN)]
+    words = sample(" ")
+    if _evenness(words) > max(_evenness(rows), 0.9) and _mostly_numbers(words):
+        return " "
+    known = options.known_names
+    if lines and name_key(lines[0]) in known and _evenness(rows) < 1:
+        return ONE_COLUMN
+    if len(lines) > 1 and "," not in lines[0] and all(map(_NUMBER_WITH_COMMA.fullmatch, lines[1:])):
+        return ONE_COLUMN
+    split = [len(row) > 1 for row in rows]
+    if any(split) and (split[0] or all(split[-2:]) or 2 * sum(split) >= len(split)):
+        return best
+    if _evenness(words) == 1 and (suffix != ".csv" or len(words[0]) > 2):
+        return " "
+    is_ragged_text = suffix in (".dat", ".txt", ".basket") or options.format == "baskets"
+    return " " if _evenness(words) and (is_ragged_text or _mostly_numbers(words)) else ONE_COLUMN
+
+
+def _evenness(rows: list[list[str]]) -> float:
+    """The share of rows that have the commonest number of cells above one."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(widths.values()) / len(rows) if widths else 0.0
+
+
+def _mostly_numbers(rows: list[list[str]]) -> bool:
+    cells = [cell for row in rows for cell in row[:50]]
+    return sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) > 0.6 * len(cells)

@@ -1,0 +1,42 @@
+"""Tables as CSV that is safe to open in a spreadsheet."""
+
+import csv
+import re
+
+import pandas as pd
+
+from fpc_core.data.cells import FORMULA_START
+from fpc_core.data.values import cell_text
+
+_FORMULA = re.compile(FORMULA_START)
+# Numbers, and the lone dash that stands for nothing: a spreadsheet runs neither.
+_HARMLESS = re.compile(r"\s*(?:[+-]?[\d.,]*\d\.?(?:[eE][+-]?\d+)?%?|-)\s*")
+
+
+def to_csv(frame: pd.DataFrame) -> str:
+    """Return a frame, without its index, as CSV in which no cell or name is run as a formula.
+
+    Text that starts like a formula gets an apostrophe in front, which `read_table` takes off again.
+
+    >>> print(to_csv(pd.DataFrame({"item": ["=1+1", "a,b"], "change": ["-2", "3"]})), end="")
+    item,change
+    '=1+1,-2
+    "a,b",3
+    """
+    columns = {at: _safe_column(cells.reset_index(drop=True)) for at, (_, cells) in enumerate(frame.items())}
+    # With one column there is no comma to show that spaces and semicolons are not the separator.
+    quoting = csv.QUOTE_ALL if len(columns) == 1 else csv.QUOTE_MINIMAL
+    safe = pd.DataFrame(columns).set_axis([_safe_text(name) for name in frame.columns], axis=1)
+    return safe.to_csv(index=False, lineterminator="\n", quoting=quoting)
+
+
+def _safe_column(cells: pd.Series) -> pd.Series:
+    if isinstance(cells.dtype, pd.SparseDtype):
+        cells = cells.sparse.to_dense()
+    return cells if cells.dtype.kind in "biufM" else cells.astype(object).map(_safe_text)
+
+
+def _safe_text(value: object) -> str:
+    # The csv module leaves a bare carriage return unquoted, where it would start a new row.
+    text = cell_text(value).replace("\r\n", "\n").replace("\r", "\n")
+    return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text

@@ -1,0 +1,29 @@
+"""The largest input that is accepted."""
+
+from fpc_core.errors import FPCError
+
+MAX_BYTES = 300 * 2**20
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 20_000
+MAX_CELLS = 150_000_000
+MAX_CLASSES = 100
+
+
+def check_bytes(size: int, what: str = "The file") -> None:
+    if size > MAX_BYTES:
+        raise FPCError(
+            f"{what} is larger than the limit of {MAX_BYTES / 2**20:,.0f} MB. Keep fewer rows or columns."
+        )
+
+
+def check_shape(rows: int, columns: int, *, sparse: bool = False) -> None:
+    """Refuse a table past the limits. The absent cells of a sparse one take no room, so do not count."""
+    if rows > MAX_ROWS:
+        raise FPCError(f"The file has more rows than the limit of {MAX_ROWS:,}. Use a sample of them.")
+    if columns > MAX_COLUMNS:
+        raise FPCError(f"The file has {columns:,} columns, over the limit of {MAX_COLUMNS:,}. Remove some.")
+    if not sparse and rows * columns > MAX_CELLS:
+        raise FPCError(
+            f"{rows:,} rows by {columns:,} columns is over the limit of {MAX_CELLS:,} cells. "
+            "Keep fewer rows or columns, and delete any stray cell far from the table."
+        )

@@ -1,0 +1,211 @@
+"""`read_table`: a file of any supported format becomes a typed table."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import IO
+
+from fpc_core.data import limits
+from fpc_core.data.arff import declared_format, read_arff
+from fpc_core.data.baskets import looks_like_baskets, read_baskets
+from fpc_core.data.cells import Cells, Rows
+from fpc_core.data.column_types import type_columns
+from fpc_core.data.delimited import sample_rows, settle_separator, split_rows, strip_wrapping
+from fpc_core.data.layout import find_table
+from fpc_core.data.options import Options
+from fpc_core.data.orange import looks_like_orange, read_orange
+from fpc_core.data.parquet import read_parquet
+from fpc_core.data.table import Table
+from fpc_core.data.wording import quote, row_list
+from fpc_core.data.workbook import read_workbook
+from fpc_core.errors import FPCError
+
+_SIGNATURES = {b"PAR1\x15": "parquet", b"PK\x03\x04": "excel", b"\xd0\xcf\x11\xe0": "excel"}
+_OTHER_TEXT = {
+    "JSON": r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:',
+    "HTML or XML": r"(?i)\s*<(?:\?xml|!doctype|html|table)\b",
+    "PDF": r"%PDF-",
+}
+_SUPPORTED = "Save it as CSV, Excel, Parquet or ARFF"
+
+
+def read_table(
+    source: str | os.PathLike[str] | bytes | IO[bytes],
+    *,
+    name: str | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header: bool | None = None,
+    skip_rows: int | None = None,
+    sheet: str | int | None = None,
+    day_first: bool | None = None,
+    missing: Iterable[str] | None = None,
+    merge_spellings: bool | None = None,
+    keep_totals: bool | None = None,
+    types: Mapping[str, str] | Iterable[tuple[str, str]] | None = None,
+) -> Table:
+    """Read a file as a table with typed columns.
+
+    Whatever is left at None is guessed. The table's `notes` say what was guessed, and name the argument
+    that overrides it.
+
+    Parameters
+    ----------
+    source : path, bytes or binary file
+        The file to read.
+    name : str, optional
+        The file's name, where `source` has none. Its extension helps to tell the format.
+    format : {"csv", "excel", "parquet", "arff", "keel", "orange", "baskets"}, optional
+        "csv" stands for any separated text.
+    encoding : str, optional
+        The text encoding, such as "utf-8" or "cp1252".
+    separator : str, optional
+        One character, "tab", "space" (any run of blanks), or "none" for a single column.
+    decimal : {".", ","}, optional
+        The decimal mark. The other one then marks thousands.
+    header : bool, optional
+        Whether the table's first row holds the column names.
+    skip_rows : int, optional
+        The number of rows above the table, empty ones included.
+    sheet : str or int, optional
+        A workbook's sheet, by name or by position from 0.
+    day_first : bool, optional
+        Whether 01/02/2024 is the first of February.
+    missing : sequence of str, optional
+        The spellings of a missing cell, in place of the usual ones. A blank cell is always missing.
+    merge_spellings : bool, optional
+        Whether categories such as "Yes" and "yes" are one. They are, unless the file declares its values.
+    keep_totals : bool, optional
+        True keeps the rows that look like totals, units or remarks.
+    types : mapping of str to {"number", "category", "date"}, optional
+        Column types. Names match whatever their letter case and stray spaces; absent names are ignored.
+
+    Returns
+    -------
+    Table
+        With the typed columns in `frame`, and the cells as written in `original`.
+
+    Raises
+    ------
+    FPCError
+        If the file cannot be read or is past a limit.
+
+    Examples
+    --------
+    >>> table = read_table(b"city;price;ok\\nParis;1,5;yes\\nLyon;2,25;no\\nNice;?;Yes\\n")
+    >>> table.frame
+        city  price   ok
+    0  Paris   1.50  yes
+    1   Lyon   2.25   no
+    2   Nice    NaN  yes
+    >>> table.notes[-1]
+    'In “ok”, read “Yes” as “yes” (override: merge_spellings).'
+    """
+    options = Options(
+        format=format,
+        encoding=encoding,
+        separator=separator,
+        decimal=decimal,
+        header=header,
+        skip_rows=skip_rows,
+        sheet=sheet,
+        day_first=day_first,
+        missing=missing,
+        merge_spellings=merge_spellings,
+        keep_totals=keep_totals,
+        types=types,
+    )
+    own_name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", "")
+    cells = _read_cells(_load(source), Path(str(name or own_name)).suffix.lower(), options)
+    frame = type_columns(cells, options)
+    options.merge_spellings = options.merge_spellings is not False
+    original = cells.frame
+    if cells.missing_mark:
+        original = original.fillna(dict.fromkeys(original.select_dtypes("str"), cells.missing_mark))
+    notes = tuple(options.notes)
+    return Table(frame, original, notes, cells.target, cells.sheets, options.in_effect(), cells.ignored)
+
+
+def _load(source: object) -> bytes:
+    try:
+        if isinstance(source, str | os.PathLike):
+            path = Path(source).expanduser()
+            limits.check_bytes(path.stat().st_size)
+            with path.open("rb") as file:
+                source = file.read(limits.MAX_BYTES + 1)
+        elif hasattr(source, "getvalue"):  # An upload may have been read before.
+            source = source.getvalue()
+        elif hasattr(source, "read"):
+            source = source.read(limits.MAX_BYTES + 1)
+    except FPCError:
+        raise
+    except (OSError, ValueError, RuntimeError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise FPCError(f"Cannot open {source}: {reason}. Check the file's name and folder.") from error
+    if not isinstance(source, bytes | bytearray | memoryview):
+        raise FPCError("The source must be a path, bytes, or a file opened in binary mode.")
+    limits.check_bytes(len(source))
+    if not source:
+        raise FPCError("The file is empty. It needs a row of column names and rows of data.")
+    return bytes(source)
+
+
+def _read_cells(data: bytes, suffix: str, options: Options) -> Cells:
+    stored = next((kind for signature, kind in _SIGNATURES.items() if data.startswith(signature)), None)
+    options.format = options.format or stored
+    if options.format == "parquet":
+        return read_parquet(data, options)
+    if options.format == "excel":
+        return read_workbook(data, options)
+    if stored:
+        raise FPCError(f"The file is in {stored} format, not {options.format}. Leave format unset.")
+
+    text = strip_wrapping(_decode(data, options), options)
+    options.format = options.format or _announced_format(text, suffix)
+    if options.format in ("arff", "keel"):
+        return read_arff(text, options)
+    if options.format == "orange":
+        options.separator = options.separator or "\t"
+        return read_orange(Rows(split_rows(text, options.separator)).grid(), options)
+
+    separator = settle_separator(text, suffix, options)
+    if options.format is None:
+        sample = sample_rows(text, separator, options.skip_rows)
+        options.format = "baskets" if not options.header and looks_like_baskets(sample, separator) else "csv"
+    rows = Rows(split_rows(text, separator))
+    if options.format == "baskets":
+        return read_baskets(rows, options)
+    if len(joined := rows.with_line_breaks()):
+        options.notes.append(f"A cell in quotes runs over several lines in {row_list(joined)}.")
+    return find_table(rows.grid(), options, rows.widths)
+
+
+def _decode(data: bytes, options: Options) -> str:
+    if options.encoding is None:
+        import chardet
+
+        options.encoding = chardet.detect(data, max_bytes=len(data))["encoding"]
+        if options.encoding is None:
+            raise FPCError(f"The file is not text or a known kind of table. {_SUPPORTED}, uncompressed.")
+        if options.encoding.lower() != "ascii":
+            options.notes.append(f"The text is read as {options.encoding} (override: encoding).")
+    try:
+        return data.decode(options.encoding).removeprefix("\ufeff").replace("\0", "")
+    except (LookupError, ValueError) as error:
+        raise FPCError(
+            f"The file cannot be read as {quote(options.encoding)} text ({error}). "
+            'Set encoding to the right one, such as "utf-8" or "cp1252".'
+        ) from error
+
+
+def _announced_format(text: str, suffix: str) -> str | None:
+    """Return the format that the first lines or the extension leave in no doubt."""
+    for kind, start in _OTHER_TEXT.items():
+        if re.match(start, text[:1000]):
+            raise FPCError(f"The file looks like {kind}, which is not supported. {_SUPPORTED}.")
+    if looks_like_orange(text, suffix):
+        return "orange"
+    return declared_format(text) or ("baskets" if suffix == ".basket" else None)
