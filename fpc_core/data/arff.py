@@ -58,7 +58,7 @@ def read_arff(text: str, options: Options) -> Cells:
     if first[1].startswith("{"):
         frame = _read_sparse(data, attributes)
     else:
-        frame = Rows(_row(number, line, attributes) for number, line in data).grid()
+        frame = Rows.collect(_row(number, line, attributes) for number, line in data).grid()
     if options.merge_spellings is None:
         options.merge_spellings = False  # Declared values are distinct, whatever their letter case.
     return Cells(

@@ -28,9 +28,10 @@ def looks_like_baskets(sample: list[list[str]], separator: str | None) -> bool:
         rising = all(int(a) < int(b) for basket in baskets for a, b in pairwise(basket))
         if rising and (ragged or (min(widths) > 3 and 3 * len(totals) <= totals.total())):
             return True
-    has_header = any(
-        len(basket) == max(widths) and all(totals[item] == 1 for item in basket) for basket in baskets[:3]
-    )
+    # Names do not recur, and there is one for each column, except that R leaves out the first.
+    names = [basket for basket in baskets[:3] if all(totals[item] == 1 for item in basket)]
+    even_body = len(set(map(len, baskets[1:]))) == 1
+    has_header = any(len(basket) >= max(widths) - even_body for basket in names)
     table_like = sum(
         len(set(basket)) < len(basket) or row[: len(basket)] != basket
         for row, basket in zip(sample, baskets, strict=True)

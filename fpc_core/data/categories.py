@@ -12,7 +12,7 @@ from fpc_core.data.values import category_key, category_label, stripped_texts
 from fpc_core.data.wording import listing, quote
 
 _UNTIDY = r"[^ -~]|  "
-_NEEDS_FULL_KEY = r"[^ -~]|^(?:\+|-?0)[\d.]*$|^-?\d+\.(?:\d*0)?$"
+_NEEDS_FULL_KEY = r"[^ -~]|\.$|^(?:\+|-?0)[\d.]*$|^-?\d+\.(?:\d*0)?$"
 
 
 def is_spelled(texts: pd.Series, spellings: Iterable[str]) -> np.ndarray:

@@ -33,7 +33,12 @@ class Cells:
 class Rows:
     """Rows of any lengths, kept as one Arrow array so that a million of them stay small."""
 
-    def __init__(self, rows: Iterable[list[str] | list[str | None]]) -> None:
+    def __init__(self, lists: pa.Array) -> None:
+        self.cells = lists.flatten()
+        self.widths = np.diff(lists.offsets.to_numpy())
+
+    @classmethod
+    def collect(cls, rows: Iterable[list[str] | list[str | None]]) -> "Rows":
         remaining: Iterator[object] = iter(rows)
         kind = pa.large_list(pa.large_string())
         chunks, total = [pa.array([], kind)], 0
@@ -41,9 +46,7 @@ class Rows:
             chunks.append(pa.array(chunk, kind))
             total += len(chunk)
             check_shape(total, 0)
-        joined = pa.concat_arrays(chunks)
-        self.cells = joined.values
-        self.widths = np.diff(joined.offsets.to_numpy())
+        return cls(pa.concat_arrays(chunks))
 
     def with_line_breaks(self) -> np.ndarray:
         """Return the rows in which a cell holds a line break."""

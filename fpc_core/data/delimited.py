@@ -7,6 +7,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+import pyarrow as pa
+
+from fpc_core.data.cells import Rows
+from fpc_core.data.limits import check_shape
 from fpc_core.data.options import ONE_COLUMN, SEPARATOR_NAMES, Options
 from fpc_core.data.table import name_key
 from fpc_core.errors import FPCError
@@ -42,8 +46,20 @@ def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
-def split_rows(text: str, separator: str) -> Iterator[list[str]]:
-    """Yield every row's cells."""
+def split_rows(text: str, separator: str) -> Rows:
+    """Split the text into rows of cells."""
+    if '"' in text or separator in (" ", ONE_COLUMN):
+        return Rows.collect(_parse(text, separator))
+    # With no quotes to heed, Arrow splits several times as fast as the csv module.
+    import pyarrow.compute as pc
+
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    check_shape(text.count("\n"), 0)
+    lines = pc.split_pattern(pa.array([text.encode(errors="replace")], pa.large_string()), "\n").flatten()
+    return Rows(pc.split_pattern(lines, separator))
+
+
+def _parse(text: str, separator: str) -> Iterator[list[str]]:
     # An unclosed quote swallows the rest of the file without complaint, and with it the line added here.
     rows = _reader(chain(lines_of(text), [_END]), separator)
     end = next(_reader([_END], separator))

@@ -43,7 +43,7 @@ def find_start(top: Glance, options: Options) -> tuple[int, bool]:
         # One name alone may be a value or a title that happens to spell it.
         if max(matches) > 1 or (matches[0] and top.filled[0].all()):
             return int(np.argmax(matches)), True
-        if options.header is None and automatic_name(1) in known and len(top.texts) == 1:
+        if options.header is None and name_key(automatic_name(0)) in known and len(top.texts) == 1:
             return 0, False
 
     sizes = top.filled.sum(axis=1)

@@ -16,8 +16,8 @@ _GLANCE_ROWS = 200
 _GLANCE_CELLS = 100_000
 _LAST_ROWS = 6
 _TOTAL = r"(?:grand |sub-? ?)?(?:totals?|totale|totaal|sum|summe|suma|gesamt|gesamtsumme|合计|合計|итого)"
-_TOTAL_LABEL = rf"(?:{_TOTAL}(?:[ :].*)?|.* total:?)"
-_SUMMARY_LABEL = re.compile(rf"{_TOTAL_LABEL}|(?:average|mean|median|count|min|max):?")
+_MENTIONS_TOTAL = rf"^\s*{_TOTAL}(?:$|[ :])| total:?\s*$"
+_SUMMARY_LABEL = re.compile(rf"{_MENTIONS_TOTAL}|^(?:average|mean|median|count|min|max):?$")
 _FOOTNOTE = re.compile(r"[#*©]|\(?\d+ (?:rows|records)|(?:source|notes?|exported|generated|end of)\b")
 _UNIT = re.compile(r"|-|\(.*\)|\[.*\]|units?|text|string")
 
@@ -126,7 +126,7 @@ def _totals(grid: pd.DataFrame, filled: np.ndarray, body: np.ndarray, measured: 
         return body[:0]
     first_cells = filled.argmax(axis=1)
     labelled = [
-        grid[at].iloc[body[first_cells[body] == at]].str.fullmatch(rf"\s*{_TOTAL_LABEL}\s*", case=False)
+        grid[at].iloc[body[first_cells[body] == at]].str.contains(_MENTIONS_TOTAL, case=False)
         for at in np.unique(first_cells[body])
     ]
     subtotals = np.concatenate([matches.index[matches] for matches in labelled])[:_GLANCE_CELLS]
@@ -141,7 +141,7 @@ def _totals(grid: pd.DataFrame, filled: np.ndarray, body: np.ndarray, measured: 
             continue
         out_of_place = (candidates.word[at] & measured).any()
         has_gaps = (always_filled & ~filled[row] & ~measured).any()
-        if len(words) and _SUMMARY_LABEL.fullmatch(words[0]):
+        if len(words) and _SUMMARY_LABEL.search(words[0]):
             is_total = out_of_place or (has_gaps and (row in subtotals or bool(totals)))
         elif row == body[-1] and not len(words) and (always_filled & ~filled[row]).any():
             is_total = False
@@ -162,7 +162,7 @@ def _adds_up(grid: pd.DataFrame, body: np.ndarray, row: int, totals: list[int], 
             for numbers in columns
             if not np.isnan(numbers[-1])
         ]
-    return any(agree) and 2 * sum(agree) >= len(agree)
+    return any(agree) and 2 * sum(map(bool, agree)) >= len(agree)
 
 
 def _has_row_labels(

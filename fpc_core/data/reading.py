@@ -9,7 +9,7 @@ from typing import IO
 from fpc_core.data import limits
 from fpc_core.data.arff import declared_format, read_arff
 from fpc_core.data.baskets import looks_like_baskets, read_baskets
-from fpc_core.data.cells import Cells, Rows
+from fpc_core.data.cells import Cells
 from fpc_core.data.column_types import type_columns
 from fpc_core.data.delimited import sample_rows, settle_separator, split_rows, strip_wrapping
 from fpc_core.data.layout import find_table
@@ -148,7 +148,7 @@ def _load(source: object) -> bytes:
     if not isinstance(source, bytes | bytearray | memoryview):
         raise FPCError("The source must be a path, bytes, or a file opened in binary mode.")
     limits.check_bytes(len(source))
-    if not source:
+    if not re.search(rb"[^\s,;]", source):
         raise FPCError("The file is empty. It needs a row of column names and rows of data.")
     return bytes(source)
 
@@ -169,16 +169,16 @@ def _read_cells(data: bytes, suffix: str, options: Options) -> Cells:
         return read_arff(text, options)
     if options.format == "orange":
         options.separator = options.separator or "\t"
-        return read_orange(Rows(split_rows(text, options.separator)).grid(), options)
+        return read_orange(split_rows(text, options.separator).grid(), options)
 
     separator = settle_separator(text, suffix, options)
     if options.format is None:
         sample = sample_rows(text, separator, options.skip_rows)
         options.format = "baskets" if not options.header and looks_like_baskets(sample, separator) else "csv"
-    rows = Rows(split_rows(text, separator))
+    rows = split_rows(text, separator)
     if options.format == "baskets":
         return read_baskets(rows, options)
-    if len(joined := rows.with_line_breaks()):
+    if '"' in text and len(joined := rows.with_line_breaks()):
         options.notes.append(f"A cell in quotes runs over several lines in {row_list(joined)}.")
     return find_table(rows.grid(), options, rows.widths)
 

@@ -1,5 +1,6 @@
 """The result of reading a file."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 import pandas as pd
 
 from fpc_core.data.values import category_label
+
+_WORD_GAP = re.compile(r"(?<=[^\W\d])[ _-](?=\w)")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,8 +50,8 @@ class Table:
 
 
 def name_key(name: object) -> str:
-    """Return the key under which column names match: letter case and stray spaces do not count."""
-    return category_label(name).casefold()
+    """Return the key under which column names match: letter case and the gaps between words do not count."""
+    return _WORD_GAP.sub("", category_label(name).casefold())
 
 
 def find_name(wanted: object, names: Iterable[str]) -> str | None:

@@ -32,7 +32,7 @@ def guess_target(frame: pd.DataFrame, ignored: Iterable[str] = ()) -> tuple[str,
         few = 2 <= len(distinct(frame[name])[1]) <= min(most, max(2, len(frame) // 2))
         return few and natural_role(frame[name]) != "date"
 
-    by_key = {re.sub(r"^is[ _]|\?$", "", name_key(name)): name for name in names}
+    by_key = {re.sub(r"^is|\?$", "", name_key(name)): name for name in names}
     for usual in _USUAL_NAMES:
         if usual in by_key and has_classes(by_key[usual], limits.MAX_CLASSES):
             return by_key[usual], "of its name"

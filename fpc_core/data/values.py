@@ -13,6 +13,9 @@ from fpc_core.data.number_text import read_numbers
 
 _DECIMAL = re.compile(r"([+-]?)0*([0-9]+)(?:\.([0-9]*))?")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
+# What word processors and East Asian keyboards put in place of ASCII.
+_PLAIN_FORMS = str.maketrans("‘’“”–—−", "''\"\"---") | {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+_FINAL_STOP = re.compile(r"(?<=\w[^\W\d])\.$")
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
 _SPREADSHEET_DAYS = (10_000, 80_000)  # 1927 to 2119
 
@@ -37,12 +40,12 @@ def category_key(value: object) -> str | None:
     >>> category_key(True) == category_key("TRUE"), category_key("NA"), category_key(" ")
     (True, 'na', None)
     """
-    key = unicodedata.normalize("NFC", category_label(value).casefold())
+    key = unicodedata.normalize("NFC", category_label(value).casefold()).translate(_PLAIN_FORMS)
     if number := _DECIMAL.fullmatch(key):
         sign, whole, fraction = number.groups("")
         digits = f"{whole}.{fraction}".rstrip("0").rstrip(".")
         return f"-{digits}" if sign == "-" and digits != "0" else digits
-    return key or None
+    return _FINAL_STOP.sub("", key) or None
 
 
 def cell_text(value: object) -> str:

@@ -45,7 +45,7 @@ def read_workbook(data: bytes, options: Options) -> Cells:
     commas = options.decimal == "," or any(
         isinstance(cell, str) and _COMMA_IN_NUMBER.search(cell) for row in rows for cell in row
     )
-    cells = find_table(Rows([_text(cell, commas) for cell in row] for row in rows).grid(), options)
+    cells = find_table(Rows.collect([_text(cell, commas) for cell in row] for row in rows).grid(), options)
     cells.sheets = names
     return cells
 
