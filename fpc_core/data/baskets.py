@@ -36,14 +36,17 @@ def looks_like_baskets(sample: list[list[str]], separator: str | None) -> bool:
         len(set(basket)) < len(basket) or row[: len(basket)] != basket
         for row, basket in zip(sample, baskets, strict=True)
     )
-    if not ragged or has_header or table_like > 0.2 * len(baskets):
+    if has_header or table_like > 0.2 * len(baskets):
         return False
+    uneven = len(sample) - max(Counter(map(len, sample)).values()) >= max(2, 0.05 * len(sample))
+    if uneven and all(totals[item] > 1 and item[0].isalpha() for item in baskets[0]):
+        return True
     # A table's values keep to their columns; an item turns up anywhere in the line.
     places = defaultdict(set)
     for basket in baskets:
         for place, item in enumerate(basket):
             places[item].add(place)
-    return sum(totals[item] for item in totals if len(places[item]) > 1) > 0.2 * totals.total()
+    return ragged and sum(totals[item] for item in totals if len(places[item]) > 1) > 0.2 * totals.total()
 
 
 def read_baskets(rows: Rows, options: Options) -> Cells:

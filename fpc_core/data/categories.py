@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from fpc_core.data.cells import unescape
 from fpc_core.data.options import Options
@@ -17,7 +19,8 @@ _NEEDS_FULL_KEY = r"[^ -~]|\.$|^(?:\+|-?0)[\d.]*$|^-?\d+\.(?:\d*0)?$"
 
 def is_spelled(texts: pd.Series, spellings: Iterable[str]) -> np.ndarray:
     """Tell which stripped texts are one of these spellings, in any letter case."""
-    return texts.str.lower().isin([spelling.strip().lower() for spelling in spellings]).to_numpy()
+    wanted = pa.array([spelling.strip().lower() for spelling in spellings], pa.large_string())
+    return np.array(pc.is_in(pc.utf8_lower(pa.array(texts)), wanted))
 
 
 def to_categories(

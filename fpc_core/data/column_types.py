@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -50,10 +51,11 @@ class _Column:
         if not self.solid.any():
             return "number" if self.missing.all() else "category"
         texts = self.texts[self.solid]
-        probe = texts.iloc[:: 1 + len(texts) // _PROBE]
-        if read_numbers(probe).readable.mean() >= 0.3 and self._is_mostly(self.numbers.readable):
+        if not texts.str.contains(r"\d|[０-９]").any():
+            return "category"
+        if _is_worth_reading(texts, read_numbers) and self._is_mostly(self.numbers.readable):
             return self._type_of_digits(texts, notes)
-        if read_dates(probe).readable.mean() >= 0.3 and self._is_mostly(self.dates.readable):
+        if _is_worth_reading(texts, read_dates) and self._is_mostly(self.dates.readable):
             return "date"
         return "category"
 
@@ -88,6 +90,11 @@ class _Column:
                 f"{quote(self.name)} holds {kind}s, so {count(self.rows[lost].sum(), 'cell')} with "
                 f"{listing(self.texts[lost])} became missing (override: types)."
             )
+
+
+def _is_worth_reading(texts: pd.Series, read: Callable[[pd.Series], NumberReadings | DateReadings]) -> bool:
+    """Try a few texts of a long column before all of them."""
+    return len(texts) < 100 * _PROBE or read(texts.iloc[:: len(texts) // _PROBE]).readable.mean() > 0.3
 
 
 def type_columns(cells: Cells, options: Options) -> pd.DataFrame:
@@ -142,7 +149,7 @@ def _settle_doubtful_missing(measured: list[_Column], worded: list[_Column], opt
 def _note_missing(columns: list[_Column], options: Options) -> None:
     found: Counter[str] = Counter()
     for column in columns:
-        if (spelled := is_spelled(column.texts, options.missing) & (column.texts != "").to_numpy()).any():
+        if (spelled := is_spelled(column.texts, filter(str.strip, options.missing))).any():
             column.missing = column.missing | spelled
             found.update(dict(zip(column.texts[spelled], column.rows[spelled], strict=True)))
     if found:

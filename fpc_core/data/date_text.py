@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 DATE_DTYPE = "datetime64[us]"
 
@@ -65,9 +67,6 @@ class DateReadings:
 
 def read_dates(texts: pd.Series) -> DateReadings:
     """Read stripped texts, none of them missing, in both orders."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
     day_first = np.full(len(texts), "NaT", DATE_DTYPE)
     month_first = day_first.copy()
     lowered = texts.str.lower()

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from fpc_core.data.cells import Rows
 from fpc_core.data.limits import check_shape
@@ -39,9 +40,15 @@ def lines_of(text: str) -> Iterable[str]:
     return io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), encoding="utf-8", newline="")
 
 
+def _with_plain_spaces(line: str) -> str:
+    line = line.replace("\t", " ").strip()
+    # Quoted, a comment stays one cell and is not taken for a row of words.
+    return '"' + line.replace('"', '""') + '"\n' if line.startswith("# ") else line + "\n"
+
+
 def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     if separator == " ":
-        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        lines = map(_with_plain_spaces, lines)
     delimiter = "\x1f" if separator == ONE_COLUMN else separator
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
@@ -51,8 +58,6 @@ def split_rows(text: str, separator: str) -> Rows:
     if '"' in text or separator in (" ", ONE_COLUMN):
         return Rows.collect(_parse(text, separator))
     # With no quotes to heed, Arrow splits several times as fast as the csv module.
-    import pyarrow.compute as pc
-
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     check_shape(text.count("\n"), 0)
     lines = pc.split_pattern(pa.array([text.encode(errors="replace")], pa.large_string()), "\n").flatten()
@@ -102,7 +107,7 @@ def settle_separator(text: str, suffix: str, options: Options) -> str:
 def _guess_separator(text: str, suffix: str, options: Options) -> str:
     def sample(separator: str) -> list[list[str]]:
         rows = sample_rows(text, separator, options.skip_rows)
-        return rows[:1] + [row for row in rows[1:] if not row[0].startswith("#")]
+        return [row for row in rows if not row[0].startswith("# ")] or rows
 
     # A comma comes last, so that it loses a tie: it may be the decimal mark.
     samples = {mark: sample(mark) for mark in "\t;|,"}
@@ -110,7 +115,8 @@ def _guess_separator(text: str, suffix: str, options: Options) -> str:
     rows = samples[best]
     lines = [row[0] for row in sample(ONE_COLUMN)]
     words = sample(" ")
-    if _evenness(words) > max(_evenness(rows), 0.9) and _mostly_numbers(words):
+    rival = _evenness(rows) - (1e-9 if best == "," else 0)
+    if _evenness(words) > max(rival, 0.9) and _mostly_numbers(words):
         return " "
     known = options.known_names
     if lines and name_key(lines[0]) in known and _evenness(rows) < 1:

@@ -53,7 +53,7 @@ def find_start(top: Glance, options: Options) -> tuple[int, bool]:
     # A table saved with its row labels has no name above them.
     sizes = sizes + (~top.filled[:, 0] & top.filled[:, 1:].all(axis=1))
     first_full = int(np.argmax(sizes[:depth] >= usual))
-    wide = [row for row in range(first_full + 1) if 2 * sizes[row] > usual or row == first_full]
+    wide = [row for row in range(first_full + 1) if 2 * sizes[row] >= max(usual, 3) or row == first_full]
     if options.header is not False:
         # Details of the export can be as wide as a narrow table, but then an empty row follows them.
         gaps = [int(row) + 1 for row in np.flatnonzero(np.diff(top.positions[: min(depth, 10)]) > 1)]
@@ -64,13 +64,13 @@ def find_start(top: Glance, options: Options) -> tuple[int, bool]:
             if _header_score(top, row) > 0:
                 return row, True
     titles = ~top.measure.any(axis=1) & (sizes == 1) | [row[0].startswith("#") for row in top.texts]
-    start = wide[0] if options.header else int(np.argmin((titles & (sizes < usual))[: first_full + 1]))
+    start = first_full if options.header else int(np.argmin((titles & (sizes < usual))[: first_full + 1]))
     return start, bool(options.header)
 
 
 def _heads_all_measures(top: Glance, row: int) -> bool:
     measured = top.measured_columns(slice(row + 1, None))
-    return bool(measured.any() and top.word[row, measured].all() and _header_score(top, row) > 1)
+    return bool(measured.any() and top.word[row, measured].all() and _header_score(top, row) > 3)
 
 
 def _header_score(top: Glance, row: int) -> float:
@@ -80,7 +80,7 @@ def _header_score(top: Glance, row: int) -> float:
     below = below[(top.texts[below] != names).any(axis=1)]  # Joined files repeat their header.
     measured = top.measured_columns(below)
     recurs = (top.texts[below] == names).any(axis=0) & top.filled[row]
-    repetitive = [2 * len(set(column)) <= len(column) for column in top.texts[below].T]
+    repetitive = [len(below) > 1 and 2 * len(set(cells)) <= len(below) + 1 for cells in top.texts[below].T]
     unlike = top.word[row] & ~recurs & (measured | repetitive) & (len(below) > 0)
     against = int((top.word[row] & recurs).sum())
 
@@ -91,7 +91,8 @@ def _header_score(top: Glance, row: int) -> float:
     rising = len(numbers) > 1 and all(a < b for a, b in pairwise(numbers))
     if rising and numbers[0] >= 1900 and numbers[-1] <= 2100 and (np.diff(numbers) == 1).all():
         return unlike.sum() + 0.5 - against
-    if not rising:
-        against += len(numbers)
-    benefit_of_doubt = 0.5 if not len(numbers) and top.filled[row].any() else 0
-    return unlike.sum() + benefit_of_doubt - against
+    if len(numbers):
+        could_be_names = rising and not recurs[top.measure[row]].any()
+        return unlike.sum() - against - (0 if could_be_names else len(numbers))
+    # A row of words gets the benefit of the doubt, as a column can be named like one of its values.
+    return 3 * unlike.sum() + 0.5 - against

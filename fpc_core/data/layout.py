@@ -18,7 +18,7 @@ _LAST_ROWS = 6
 _TOTAL = r"(?:grand |sub-? ?)?(?:totals?|totale|totaal|sum|summe|suma|gesamt|gesamtsumme|合计|合計|итого)"
 _MENTIONS_TOTAL = rf"^\s*{_TOTAL}(?:$|[ :])| total:?\s*$"
 _SUMMARY_LABEL = re.compile(rf"{_MENTIONS_TOTAL}|^(?:average|mean|median|count|min|max):?$")
-_FOOTNOTE = re.compile(r"[#*©]|\(?\d+ (?:rows|records)|(?:source|notes?|exported|generated|end of)\b")
+_FOOTNOTE = re.compile(r"[#*©]|total:|\(?\d+ (?:rows|records)|(?:source|notes?|exported|generated|end of)\b")
 _UNIT = re.compile(r"|-|\(.*\)|\[.*\]|units?|text|string")
 
 
@@ -147,7 +147,8 @@ def _totals(grid: pd.DataFrame, filled: np.ndarray, body: np.ndarray, measured: 
             is_total = False
         else:
             continue
-        if is_total or (row >= body[-_LAST_ROWS:][0] and _adds_up(grid, body, row, totals, measured)):
+        may_be_sum = row in body[-_LAST_ROWS:] and (not len(words) or re.search(_MENTIONS_TOTAL, words[0]))
+        if is_total or (may_be_sum and _adds_up(grid, body, row, totals, measured)):
             totals.append(row)
     return np.array(totals, int)
 

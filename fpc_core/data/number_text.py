@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 # The patterns are in RE2's syntax, as they run on Arrow strings.
 _UNIT = r"(?:(?:US|[ACR])?\p{Sc}|%|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł)"
 _GAP = r"[\s\p{Zs}]*"
-_PLAIN = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
-_POINT_OR_THOUSANDS = r"[+-]?[1-9]\d{0,2}\.\d{3}"
+_PLAIN = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+_POINT_OR_THOUSANDS = r"[+-]?[1-9][0-9]{0,2}\.[0-9]{3}"
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,9 @@ def read_numbers(texts: pd.Series) -> NumberReadings:
     comma = np.where(texts.str.contains(".", regex=False), np.nan, point)
     decorated = np.zeros(len(texts), bool)
 
-    rest = np.where(plain, texts.str.fullmatch(_POINT_OR_THOUSANDS), texts.str.contains(r"\d"))
+    thousands = texts.str.fullmatch(_POINT_OR_THOUSANDS).to_numpy(bool)
+    comma[thousands] = np.round(point[thousands] * 1000)
+    rest = ~plain & texts.str.contains(r"[0-9]").to_numpy(bool)
     if rest.any():
         bare = _undecorate(texts[rest])
         point[rest] = _read_with(bare, decimal=".", thousands=",")
@@ -68,16 +71,16 @@ def _undecorate(texts: pd.Series) -> pd.Series:
 
 
 def _read_with(texts: pd.Series, decimal: str, thousands: str) -> np.ndarray:
-    groups = rf"[1-9]\d{{0,2}}(?:[{thousands} ]\d{{3}})+"
+    groups = rf"[1-9][0-9]{{0,2}}(?:[{thousands} ][0-9]{{3}})+"
     if thousands == ",":
-        groups += r"|[1-9]\d?(?:,\d\d)+,\d{3}"  # India's 12,34,567
-    number = rf"[+-]?(?:(?:\d+|{groups})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][+-]?\d+)?"
+        groups += r"|[1-9][0-9]?(?:,[0-9][0-9])+,[0-9]{3}"  # India's 12,34,567
+    number = rf"[+-]?(?:(?:[0-9]+|{groups})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][+-]?[0-9]+)?"
     valid = texts.str.fullmatch(number).to_numpy(bool)
     return _floats(texts.str.replace(thousands, "").str.replace(" ", "").str.replace(decimal, "."), valid)
 
 
 def _floats(texts: pd.Series, valid: np.ndarray) -> np.ndarray:
     values = np.full(len(texts), np.nan)
-    values[valid] = texts[valid].astype("float64[pyarrow]").to_numpy(float)
+    values[valid] = pa.array(texts).filter(valid).cast(pa.float64())
     values[np.isinf(values)] = np.nan
     return values

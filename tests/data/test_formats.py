@@ -111,6 +111,11 @@ def test_numbered_baskets_of_one_length():
     assert read_table(text, format="csv").frame.shape == (9, 4)
 
 
+@pytest.mark.parametrize("text", [b"a,b\n" * 7 + b"c\n" * 93, b"c\n" * 93 + b"a,b\n" * 7], ids=["first", "last"])
+def test_baskets_whose_items_keep_their_places(text):
+    assert read_table(text).frame.sum().to_dict() == {"a": 7, "b": 7, "c": 93}
+
+
 def test_one_basket_needs_its_format():
     assert list(read_table(b"milk,eggs\n", format="baskets").frame) == ["eggs", "milk"]
 

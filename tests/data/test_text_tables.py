@@ -116,6 +116,9 @@ def test_rows_that_only_resemble_extras_stay(text):
         (" 1 1 id_1\n 0 2 id_2\n", ["column_1", "column_2", "column_3"], 2),
         ("x,o,won\no,o,lost\nx,x,won\n", ["column_1", "column_2", "column_3"], 3),
         ("1,,\n2,5,a\n3,6,b\n", ["column_1", "column_2", "column_3"], 3),
+        ("id,x,,\n1,2,a,b\n2,3,b,c\n3,3,b,c\n", ["id", "x", "column_3", "column_4"], 3),
+        ("a,b,class\na,b,yes\nb,a,no\na,a,no\nb,b,yes\n", ["a", "b", "class"], 4),
+        ("# three plain numbers\n1 2 3\n4 5 6\n", ["column_1", "column_2", "column_3"], 2),
         ("colour,size\nred,big\n", ["colour", "size"], 1),
         ("land,2019,2020\nFR,5,7\nDE,6,1\n", ["land", "2019", "2020"], 2),
         ("0,1,2\n0.5,7,a\n0.1,8,b\n", ["0", "1", "2"], 2),
@@ -172,6 +175,10 @@ def test_ambiguous_number_is_reported_and_can_be_overridden():
     assert cells(read(text), "n") == [1234, 2500] and says(read(text), "override: decimal")
     assert cells(read(text, decimal=","), "n") == [1.234, 2.5]
     assert cells(read("n;m\n1.234;0,5\n2.500;1\n"), "n") == [1234, 2500]
+
+
+def test_decimal_commas_between_spaces():
+    assert cells(read("1,5 2,5 3\n2,5 1,0 4\n"), "column_2") == [2.5, 1]
 
 
 def test_ambiguous_date_is_reported_and_can_be_overridden():

@@ -58,7 +58,7 @@ def test_labels_are_tidy():
         ("１２", 12),
         (".28", 0.28),
         ("1,5E3", 1500),
-        *[(text, np.nan) for text in ("about 5", "1,2,3", "#DIV/0!", "1e999", "5-6", "2024-01-05")],
+        *[(text, np.nan) for text in ("about 5", "1,2,3", "#DIV/0!", "1e999", "5-6", "๑2", "2024-01-05")],
     ],
 )
 def test_numbers_as_people_write_them(text, number):
