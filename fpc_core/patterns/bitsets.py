@@ -1,7 +1,7 @@
 """Sets of rows as packed bits."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -40,10 +40,11 @@ class ItemBits:
         bits = np.concatenate([np.empty((0, starts[-1]), np.uint64), *blocks])
         return cls(bits, labels, class_counts, starts, positions)
 
-    def relabelled(self, labels: np.ndarray, rows: np.ndarray | slice = slice(None)) -> Self:
-        """The same items under other labels, on all rows or some."""
-        chunks = (self.unpack(self.bits[at : at + 16])[:, rows] for at in range(0, len(self.bits), 16))
-        return self.pack(chunks, labels, len(self.class_counts))
+    def take(self, rows: np.ndarray, labels: np.ndarray | None = None) -> Self:
+        """The same items on some rows, under their own labels or others."""
+        layout = self.pack([], self.labels[rows] if labels is None else labels, len(self.class_counts))
+        bits = _move_bits(self.bits, self.positions[rows], layout.positions, layout.starts[-1])
+        return replace(layout, bits=bits)
 
     @property
     def n_rows(self) -> int:
@@ -70,9 +71,10 @@ class ItemBits:
         """The bitset of each pattern."""
         return _cover(self.bits, self.all_rows, np.require(itemsets, np.int32, "CW"))
 
-    def count(self, itemsets: np.ndarray) -> np.ndarray:
+    def count(self, itemsets: np.ndarray, within: np.ndarray | None = None) -> np.ndarray:
         """Matched rows, as patterns by classes."""
-        return _count(self.bits, self.all_rows, self.starts, np.require(itemsets, np.int32, "CW"))
+        rows = self.all_rows if within is None else within
+        return _count(self.bits, rows, self.starts, np.require(itemsets, np.int32, "CW"))
 
     def singles(self) -> np.ndarray:
         return np.arange(len(self.bits), dtype=np.int32)[:, None]
@@ -132,6 +134,18 @@ def _pack(masks: np.ndarray, order: np.ndarray, class_counts: np.ndarray, starts
 
 
 @kernel
+def _move_bits(bits: np.ndarray, sources: np.ndarray, targets: np.ndarray, n_words: int) -> np.ndarray:
+    moved = np.zeros((len(bits), n_words), np.uint64)
+    six, low = np.uint64(6), np.uint64(63)
+    for item in range(len(bits)):
+        for at in range(len(sources)):
+            source, target = np.uint64(sources[at]), np.uint64(targets[at])
+            bit = (bits[item, source >> six] >> (source & low)) & np.uint64(1)
+            moved[item, target >> six] |= bit << (target & low)
+    return moved
+
+
+@kernel
 def _cover(bits: np.ndarray, all_rows: np.ndarray, itemsets: np.ndarray) -> np.ndarray:
     covers = np.empty((len(itemsets), len(all_rows)), np.uint64)
     for at in range(len(itemsets)):
@@ -173,7 +187,7 @@ def transpose(bitsets: np.ndarray) -> np.ndarray:
     for group in range(flipped.shape[1]):
         for word in range(n_words):
             for at in range(64):
-                block[at] = bitsets[64 * group + at, word] if 64 * group + at < n_sets else 0
+                block[at] = bitsets[64 * group + at, word] if 64 * group + at < n_sets else np.uint64(0)
             # Swap the off-diagonal quarters of ever smaller squares.
             width, mask = 32, np.uint64(0xFFFFFFFF)
             while width:
@@ -200,3 +214,19 @@ def add_weights(totals: np.ndarray, covers: np.ndarray, weights: np.ndarray) -> 
                 for column in range(weights.shape[1]):
                     totals[bit, column] += weights[pattern, column]
                 rest &= rest - np.uint64(1)
+
+
+@kernel
+def first_covering(bits: np.ndarray, all_rows: np.ndarray, itemsets: np.ndarray) -> np.ndarray:
+    """For each bit, the first pattern that covers it, or the number of patterns."""
+    first = np.full(64 * len(all_rows), len(itemsets))
+    remaining, rows = all_rows.copy(), all_rows.copy()
+    for pattern in range(len(itemsets)):
+        cover_into(rows, bits, remaining, itemsets[pattern])
+        for word in range(len(rows)):
+            rest = rows[word]
+            remaining[word] ^= rest
+            while rest:
+                first[64 * word + lowest_bit(rest)] = pattern
+                rest &= rest - np.uint64(1)
+    return first

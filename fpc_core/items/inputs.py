@@ -1,0 +1,82 @@
+"""What an estimator is given, as a DataFrame and class numbers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import check_array, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+
+from fpc_core.data.values import category_key
+from fpc_core.errors import FPCError
+
+
+def as_frame(X: Any) -> pd.DataFrame:
+    """A DataFrame with unique text names; an array's columns are x0, x1 and so on."""
+    if not isinstance(X, pd.DataFrame):
+        if hasattr(X, "to_pandas"):
+            return as_frame(X.to_pandas())
+        try:
+            cells = np.array(X, dtype=object) if isinstance(X, list) else X
+            array = check_array(cells, dtype=None, ensure_all_finite=False)
+        except (TypeError, ValueError) as error:
+            raise FPCError(str(error)) from error
+        return pd.DataFrame(array, columns=[f"x{at}" for at in range(array.shape[1])]).infer_objects()
+    if 0 in X.shape:
+        raise FPCError(f"The table has {X.shape[0]} rows and {X.shape[1]} columns; it needs one of each.")
+    names = pd.Index([str(name) for name in X.columns])
+    if names.has_duplicates:
+        raise FPCError(f"Two columns are named {names[names.duplicated()][0]!r}. Rename one.")
+    return X.set_axis(names, axis=1)
+
+
+def match_columns(X: Any, names: Sequence[str], by_name: bool, owner: str) -> pd.DataFrame:
+    """The columns that a model was fitted on: by name where both sides have names, else by position."""
+    frame = as_frame(X)
+    if not (by_name and hasattr(X, "columns")):
+        if frame.shape[1] != len(names):
+            raise FPCError(
+                f"X has {frame.shape[1]} features, but {owner} is expecting {len(names)} features as input."
+            )
+        return frame.set_axis(names, axis=1)
+    if list(frame.columns) == list(names):
+        return frame
+    spare = {category_key(name): name for name in frame.columns.difference(names)}
+    found = [name if name in frame.columns else spare.get(category_key(name)) for name in names]
+    if missing := [repr(name) for name, match in zip(names, found, strict=True) if match is None]:
+        listed = ", ".join(missing[:10]) + (f" and {len(missing) - 10} more" if missing[10:] else "")
+        raise FPCError(f"The model needs columns that the table lacks: {listed}. Add them, empty if unknown.")
+    return frame[found].set_axis(names, axis=1)
+
+
+def encode_labels(y: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """The sorted classes, and each row's position among them."""
+    if y is None:
+        raise FPCError("This step requires y to be passed, but the target y is None.")
+    try:
+        values = column_or_1d(np.asarray(y), warn=True)
+    except ValueError as error:
+        raise FPCError(str(error)) from error
+    if len(values) != n_rows:
+        raise FPCError(f"There are {n_rows} rows but {len(values)} labels; each row needs one.")
+    labels, distinct = pd.factorize(values)
+    if unlabelled := np.count_nonzero(labels < 0):
+        raise FPCError(f"y has no label (NaN) in {unlabelled} of {n_rows} rows. Leave those rows out.")
+    try:
+        classes, order = np.unique(distinct, return_inverse=True)
+        if classes.dtype.kind == "f":
+            check_classification_targets(classes)
+    except TypeError as error:
+        raise FPCError("y mixes text and numbers. Give every label as text.") from error
+    except ValueError as error:
+        raise FPCError(f"{error} Split a numeric target into classes first.") from error
+    return classes, order[labels].astype(np.int64)
+
+
+def encode_classes(y: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """As `encode_labels`, for steps that have classes to tell apart."""
+    classes, labels = encode_labels(y, n_rows)
+    if len(classes) < 2:
+        raise FPCError(f"y has only one class ({classes[0]}); at least two are needed.")
+    return classes, labels

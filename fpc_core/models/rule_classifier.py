@@ -1,0 +1,95 @@
+"""Association-rule classification as a scikit-learn estimator."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from fpc_core.checks import check_between, check_choice, check_whole
+from fpc_core.items.vocabulary import Vocabulary
+from fpc_core.models.base import Head, TableClassifier
+from fpc_core.models.rule_mining import Rules
+from fpc_core.models.settings import Settings
+from fpc_core.models.training import Training
+
+VOTINGS = ("first", "majority")
+
+
+class RuleClassifier(TableClassifier):
+    """Mine rules of the form pattern → class, prune them, and predict by the first that matches or by vote.
+
+    Parameters
+    ----------
+    min_support : float or int
+        Within the rule's class: a fraction, or a number of rows.
+    min_confidence : float
+        The least share of a rule's matched rows that are of its class.
+    pessimistic : bool
+        Drop a rule when the rule with one item fewer has a lower estimated error.
+    coverage : bool
+        Keep a rule only if it gets right a row that no better rule matches.
+    max_rules : int, optional
+        Keep this many at most, after the other pruning.
+    voting : {"first", "majority"}
+        Follow the first rule that matches, or the majority of them.
+    max_length, max_patterns, binning, n_bins, cuts
+        As in `Settings`.
+
+    Examples
+    --------
+    >>> colours = pd.DataFrame({"colour": ["red"] * 10 + ["blue"] * 10})
+    >>> model = RuleClassifier().fit(colours, ["yes"] * 9 + ["no"] * 9 + ["yes"] * 2)
+    >>> model.explain(colours[:1]).loc[0, "reason"]
+    'colour = red (9 of 10 rows)'
+    """
+
+    def __init__(
+        self,
+        min_support: float = 0.01,
+        min_confidence: float = 0.5,
+        *,
+        pessimistic: bool = True,
+        coverage: bool = True,
+        max_rules: int | None = None,
+        voting: str = "first",
+        max_length: int | None = 4,
+        max_patterns: int = 200_000,
+        binning: str = "mdl",
+        n_bins: int = 4,
+        cuts: Mapping[str, Sequence[float]] | None = None,
+    ) -> None:
+        self.min_support = min_support
+        self.min_confidence = min_confidence
+        self.pessimistic = pessimistic
+        self.coverage = coverage
+        self.max_rules = max_rules
+        self.voting = voting
+        self.max_length = max_length
+        self.max_patterns = max_patterns
+        self.binning = binning
+        self.n_bins = n_bins
+        self.cuts = cuts
+
+    def _settings(self) -> Settings:
+        names = ("min_support", "max_length", "max_patterns", "binning", "n_bins", "cuts")
+        return Settings.preset("paper", **{name: getattr(self, name) for name in names})
+
+    def _stages(self, training: Training) -> Iterator[tuple[str, Rules, tuple[str, ...]]]:
+        """The rules as mined, and after each pruning step that is switched on."""
+        check_between("min_confidence", self.min_confidence, 0, 1)
+        check_whole("max_rules", self.max_rules, or_none=True)
+        check_choice("voting", self.voting, VOTINGS)
+        patterns = training.mine(self._settings())
+        rules = Rules.of(patterns, self.min_support, self.min_confidence)
+        yield "mined", rules, patterns.notes
+        if self.pessimistic:
+            yield "pessimistic error", (rules := rules.by_pessimistic_error()), patterns.notes
+        if self.coverage:
+            yield "data coverage", (rules := rules.by_coverage()), patterns.notes
+        if self.max_rules is not None:
+            yield "cap", rules.take(slice(self.max_rules)), patterns.notes
+
+    def _learn(self, frame: pd.DataFrame, labels: np.ndarray) -> tuple[Vocabulary, Head]:
+        training = Training.encode(frame, self.classes_, labels, self._settings()._encoder())
+        *_, (_, rules, self.notes_) = self._stages(training)
+        return training.vocabulary, rules.to_list(self.voting == "majority")

@@ -1,0 +1,1 @@
+"""Folds, comparison and tuning."""
