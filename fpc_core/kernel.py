@@ -24,15 +24,21 @@ def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 class _CompileNotice(event.Listener):
-    started = False
+    started, under_way = False, 0
 
     def on_start(self, happening: event.Event) -> None:
-        if not self.started and happening.data["dispatcher"].py_func.__module__.startswith("fpc_core"):
-            self.started = True
-            logging.getLogger("fpc_core").info(COMPILING)
+        if _is_ours(happening):
+            self.under_way += 1
+            if not self.started:
+                self.started = True
+                logging.getLogger("fpc_core").info(COMPILING)
 
     def on_end(self, happening: event.Event) -> None:
-        pass
+        self.under_way -= _is_ours(happening)
+
+
+def _is_ours(happening: event.Event) -> bool:
+    return happening.data["dispatcher"].py_func.__module__.startswith("fpc_core")
 
 
 compile_notice = _CompileNotice()

@@ -1,12 +1,17 @@
-"""Tables as CSV that is safe to open in a spreadsheet."""
+"""Writing results: CSV that is safe to open in a spreadsheet, and files that are never half written."""
 
 import csv
+import os
 import re
+import secrets
+from contextlib import suppress
+from pathlib import Path
 
 import pandas as pd
 
 from fpc_core.data.cells import FORMULA_START
 from fpc_core.data.values import cell_text
+from fpc_core.errors import FPCError
 
 _FORMULA = re.compile(FORMULA_START)
 # Numbers, and the lone dash that stands for nothing: a spreadsheet runs neither.
@@ -28,6 +33,25 @@ def to_csv(frame: pd.DataFrame) -> str:
     quoting = csv.QUOTE_ALL if len(columns) == 1 else csv.QUOTE_MINIMAL
     safe = pd.DataFrame(columns).set_axis([_safe_text(name) for name in frame.columns], axis=1)
     return safe.to_csv(index=False, lineterminator="\n", quoting=quoting)
+
+
+def write_whole(path: str | os.PathLike[str], text: str) -> None:
+    """Write beside the target, then rename: a failure leaves any earlier file as it was."""
+    target = Path(path).expanduser().resolve()
+    if target.exists() and not target.is_file():
+        raise FPCError(f"Cannot write {path}: it is not an ordinary file. Give a file's name.")
+    draft = target.parent / f".{secrets.token_hex(8)}.tmp"
+    try:
+        with draft.open("xb") as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise FPCError(f"Cannot write {path}: {error.strerror}. Check the name and the folder.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 def _safe_column(cells: pd.Series) -> pd.Series:

@@ -119,7 +119,7 @@ def read_table(
         types=types,
     )
     own_name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", "")
-    cells = _read_cells(_load(source), Path(str(name or own_name)).suffix.lower(), options)
+    cells = _read_cells(load_bytes(source), Path(str(name or own_name)).suffix.lower(), options)
     frame = type_columns(cells, options)
     options.merge_spellings = options.merge_spellings is not False
     original = cells.frame
@@ -129,7 +129,7 @@ def read_table(
     return Table(frame, original, notes, cells.target, cells.sheets, options.in_effect(), cells.ignored)
 
 
-def _load(source: object) -> bytes:
+def load_bytes(source: object) -> bytes:
     try:
         if isinstance(source, str | os.PathLike):
             path = Path(source).expanduser()
@@ -148,12 +148,12 @@ def _load(source: object) -> bytes:
     if not isinstance(source, bytes | bytearray | memoryview):
         raise FPCError("The source must be a path, bytes, or a file opened in binary mode.")
     limits.check_bytes(len(source))
-    if not re.search(rb"[^\s,;]", source):
-        raise FPCError("The file is empty. It needs a row of column names and rows of data.")
     return bytes(source)
 
 
 def _read_cells(data: bytes, suffix: str, options: Options) -> Cells:
+    if not re.search(rb"[^\s,;]", data):
+        raise FPCError("The file is empty. It needs a row of column names and rows of data.")
     stored = next((kind for signature, kind in _SIGNATURES.items() if data.startswith(signature)), None)
     options.format = options.format or stored
     if options.format == "parquet":

@@ -1,18 +1,22 @@
 """The data sets that ship with the library."""
 
+import re
 import tomllib
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from fpc_core.data.table import Table, find_name
+from fpc_core.data.teaching import teaching_frame
 from fpc_core.errors import FPCError
 from fpc_core.paths import APP_ROOT
 
 _FOLDER = APP_ROOT / "sample_data"
 _TARGET = "class"
+_SHUFFLED = re.compile(r"(.+)-shuffled-([0-9]{1,3})")
 
 
 @dataclass(frozen=True)
@@ -37,16 +41,32 @@ def sample_names() -> list[str]:
 
 def sample_info(name: str) -> SampleInfo:
     """Return a sample's title, one-line description and credit."""
-    found = find_name(name, _catalog())
-    if found is None:
-        raise FPCError(f"There is no sample named {name!r}. Choose one of: {', '.join(_catalog())}.")
-    entry = _catalog()[found]
-    return SampleInfo(found, entry["title"], entry["description"], entry["credit"])
+    if found := find_name(name, _catalog()):
+        entry = _catalog()[found]
+        return SampleInfo(found, entry["title"], entry["description"], entry["credit"])
+    if made := teaching_frame(str(name)):
+        return SampleInfo(name, "From a lesson", made[1], "")
+    if (shuffled := _SHUFFLED.fullmatch(str(name))) and shuffled[1] in _catalog():
+        credit = _catalog()[shuffled[1]]["credit"]
+        return SampleInfo(
+            name, "From a lesson", f"The {shuffled[1]} sample with its labels shuffled.", credit
+        )
+    raise FPCError(f"There is no sample named {name!r}. Choose one of: {', '.join(_catalog())}.")
 
 
 def sample_table(name: str) -> Table:
     """Return a sample as `read_table` returns a file, with its declared column types and target."""
     name = sample_info(name).name
+    if made := teaching_frame(name):
+        typed = made[0].astype(dict.fromkeys(made[0].select_dtypes("str"), "category"))
+        return Table(typed, made[0].astype("str"), target=_TARGET)
+    if shuffled := _SHUFFLED.fullmatch(name):
+        table = sample_table(shuffled[1])
+        order = np.random.default_rng(int(shuffled[2])).permutation(len(table.frame))
+        frame, original = (
+            f.assign(**{_TARGET: f[_TARGET].array[order]}) for f in (table.frame, table.original)
+        )
+        return Table(frame, original, target=_TARGET)
     categories = _catalog()[name]["categories"]
     original = pd.read_csv(_FOLDER / f"{name}.csv", dtype="str", keep_default_na=False)
     columns = {

@@ -31,6 +31,10 @@ _MAX_CUT_ROWS = 100_000
 class TableEstimator(BaseEstimator):
     """An estimator that takes a raw table, and finds its columns again by name."""
 
+    def _store(self, arguments: dict[str, Any]) -> None:
+        """Keep a constructor's arguments under their own names, as scikit-learn requires."""
+        vars(self).update({name: value for name, value in arguments.items() if name != "self"})
+
     def _fit_frame(self, X: Any) -> pd.DataFrame:
         frame = as_frame(X)
         self._set_columns(list(frame.columns), hasattr(X, "columns"))
@@ -164,7 +168,9 @@ class ItemEncoder(TransformerMixin, TableEstimator):
             codes = [Item(name, "equals", value) for value in distinct.tolist()]
             if len(codes) < 3 or not self.one_sided:
                 return codes if len(codes) > 1 else []
-            return self._ranges(name, [cut_between(*pair) for pair in pairwise(distinct.tolist())]) + codes[1:-1]
+            return (
+                self._ranges(name, [cut_between(*pair) for pair in pairwise(distinct.tolist())]) + codes[1:-1]
+            )
         cuts = width_cuts(ordered, self.n_bins) if self.binning == "width" else []
         if "frequency" in self.binning:
             cuts += frequency_cuts(ordered, self.n_bins)
@@ -188,5 +194,7 @@ def checked_cuts(cuts: Any) -> dict[str, tuple[float, ...]]:
     except (TypeError, ValueError):
         clean = None
     if clean is None or not all(math.isfinite(cut) for at in clean.values() for cut in at):
-        raise FPCError(f"cuts must map column names to lists of numbers, as in {{'age': [18, 65]}}; got {cuts!r}.")
+        raise FPCError(
+            f"cuts must map column names to lists of numbers, as in {{'age': [18, 65]}}; got {cuts!r}."
+        )
     return clean

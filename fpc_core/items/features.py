@@ -16,9 +16,16 @@ MISSING, UNSEEN = -1, -2
 _MONTHS = "January February March April May June July August September October November December"
 _DATE_NAMES = {
     "month": dict(enumerate(_MONTHS.split(), start=1)),
-    "weekday": dict(enumerate(["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"])),
+    "weekday": dict(
+        enumerate(["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"])
+    ),
 }
-_DATE_PARTS: dict[str, Kind] = {"year": "number", "month": "category", "weekday": "category", "hour": "number"}
+_DATE_PARTS: dict[str, Kind] = {
+    "year": "number",
+    "month": "category",
+    "weekday": "category",
+    "hour": "number",
+}
 
 
 @dataclass(frozen=True)
@@ -57,7 +64,11 @@ class Feature:
             return values == 1
         if self.kind == "number":
             if item.test == "range":
-                return values <= item.high if item.low == -np.inf else (values > item.low) & (values <= item.high)
+                return (
+                    values <= item.high
+                    if item.low == -np.inf
+                    else (values > item.low) & (values <= item.high)
+                )
             return np.isnan(values) if item.test == "missing" else values == item.value
         if item.test == "missing":
             return values == MISSING

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -21,6 +22,10 @@ class Item:
     high: float = math.inf
 
     def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def name(self) -> str:
         value = number_text(self.value) if isinstance(self.value, float) else self.value
         match self.test:
             case "equals":
@@ -55,7 +60,8 @@ def describe(items: Iterable[Item]) -> str:
     """
     merged: dict[object, Item] = {}
     for item in items:
-        key = item.feature if item.test == "range" else item
-        earlier = merged.get(key, item)
-        merged[key] = replace(item, low=max(item.low, earlier.low), high=min(item.high, earlier.high))
-    return " and ".join(map(str, merged.values()))
+        key = (item.feature,) if item.test == "range" else item.name
+        if earlier := merged.get(key):
+            item = replace(item, low=max(item.low, earlier.low), high=min(item.high, earlier.high))
+        merged[key] = item
+    return " and ".join([item.name for item in merged.values()])

@@ -39,6 +39,7 @@ class TableClassifier(ClassifierMixin, TableEstimator):
         frame = self._fit_frame(X)
         self.classes_, labels = encode_classes(y, len(frame))
         self.notes_: tuple[str, ...] = ()
+        self._reading: dict[str, Any] = {}  # How the training file was read, where there was one.
         self._vocabulary, self._head = self._learn(frame, labels)
         return self
 

@@ -11,6 +11,7 @@ from fpc_core.patterns.bitsets import NO_ITEM, ItemBits
 from fpc_core.patterns.intrinsics import lowest_bit, masked_sum
 
 _STEP_CELLS = 5_000_000
+_MAX_LENGTH, _RATE, _RIDGE, _SHARE_OFFERED = 5, 0.15, 2.0, 0.05
 
 
 class Fit(NamedTuple):
@@ -23,24 +24,22 @@ class Fit(NamedTuple):
     curvatures: np.ndarray
 
 
-def boost(
-    table: ItemBits, class_weights: np.ndarray, rounds: int, max_length: int, rng: np.random.Generator,
-    rate=0.1, ridge=2.0, share=0.05, start=None,
-) -> Linear:
+def boost(table: ItemBits, class_weights: np.ndarray, rounds: int, rng: np.random.Generator) -> Linear:
+    """Each pattern is grown on a random half of the rows, from a few random items at each level."""
     n_classes, labels = len(class_weights), table.spread(table.labels)
     prior = np.log((table.class_counts + 0.5) * class_weights)
     odds = np.repeat(np.exp(prior - prior.max())[:, None], len(labels), axis=1)
     blank = np.zeros(odds.shape, np.float32)
     fit = Fit(labels, table.spread(class_weights[table.labels]), odds, blank, blank.copy())
     models = [Linear(np.empty((0, 1), np.int32), np.empty((0, n_classes)), prior - prior.mean())]
-    tries = max(3, round(share * len(table.bits)))
+    tries = max(3, round(_SHARE_OFFERED * len(table.bits)))
     step = n_classes * max(1, min(_STEP_CELLS // odds.size, 200))
     for done in range(0, rounds if len(table.bits) else 0, step):
         checkpoint()
         size = min(step, rounds - done)
         halves = rng.integers(0, 2**64, (size, len(table.all_rows)), np.uint64) & table.all_rows
-        offers = rng.integers(0, len(table.bits), (size, max_length, tries))
-        itemsets, weights = _rounds(table.bits, table.all_rows, fit, halves, offers, rate, ridge)
+        offers = rng.integers(0, len(table.bits), (size, _MAX_LENGTH, tries))
+        itemsets, weights = _rounds(table.bits, table.all_rows, fit, halves, offers, _RATE, _RIDGE)
         found = itemsets[:, 0] != NO_ITEM
         models.append(Linear(itemsets[found], weights[found], np.zeros(n_classes)))
     total = pool(models)
@@ -74,7 +73,9 @@ def _rounds(
                 if item != NO_ITEM:
                     rows[word] &= bits[item, word]
         for label in range(n_classes):
-            newton = masked_sum(rows, rows, fit.slopes[label]) / (masked_sum(rows, rows, fit.curvatures[label]) + ridge)
+            newton = masked_sum(rows, rows, fit.slopes[label]) / (
+                masked_sum(rows, rows, fit.curvatures[label]) + ridge
+            )
             weights[turn, label] = rate * (1 - 1 / n_classes) * min(max(newton, -4.0), 4.0)
             factors[label] = np.exp(weights[turn, label])
         _update(fit, rows, factors)
@@ -83,7 +84,13 @@ def _rounds(
 
 @inlined
 def _grow(
-    bits: np.ndarray, fit: Fit, label: int, rows: np.ndarray, offers: np.ndarray, ridge: float, itemset: np.ndarray
+    bits: np.ndarray,
+    fit: Fit,
+    label: int,
+    rows: np.ndarray,
+    offers: np.ndarray,
+    ridge: float,
+    itemset: np.ndarray,
 ) -> None:
     """Add the best item on offer at each level, for as long as one improves the fit. Uses up `rows`."""
     reached, length = 0.0, 0

@@ -45,7 +45,9 @@ class C45:
     def _counts(self, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
         return np.bincount(self.labels[rows], weights, len(self.class_weights)).astype(float)
 
-    def _divide(self, node: Node, rows: np.ndarray, weights: np.ndarray) -> Iterator[tuple[Node, np.ndarray, np.ndarray]]:
+    def _divide(
+        self, node: Node, rows: np.ndarray, weights: np.ndarray
+    ) -> Iterator[tuple[Node, np.ndarray, np.ndarray]]:
         taken = branches(self.splitter.values(node.column, rows), node.cut)
         known = taken != NO_BRANCH
         sizes = np.bincount(taken[known], weights[known], len(node.children))
@@ -69,7 +71,9 @@ class C45:
 
     def _as_leaf(self, counts: np.ndarray) -> float:
         size = counts.sum()
-        return float(estimated_errors(size, size - counts.max(), self.confidence or CONFIDENCE)) if size else 0.0
+        return (
+            float(estimated_errors(size, size - counts.max(), self.confidence or CONFIDENCE)) if size else 0.0
+        )
 
     def _prune(self, node: Node, rows: np.ndarray, weights: np.ndarray) -> float:
         """Prune for these rows, and return the errors estimated for what is left."""

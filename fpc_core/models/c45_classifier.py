@@ -45,7 +45,9 @@ class C45Classifier(TableClassifier):
         features = tuple(found for name in frame for found in find_features(name, frame[name], len(frame)))
         vocabulary, n_classes = Vocabulary(features, ((),) * len(features)), len(self.classes_)
         splitter = ColumnSplitter(Rows(vocabulary, frame), labels, n_classes, int(self.min_rows))
-        return vocabulary, Tree(C45(splitter, labels, np.ones(n_classes), self.confidence, self.min_rows).learn())
+        return vocabulary, Tree(
+            C45(splitter, labels, np.ones(n_classes), self.confidence, self.min_rows).learn()
+        )
 
     def get_n_leaves(self) -> int:
         check_is_fitted(self)

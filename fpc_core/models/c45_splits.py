@@ -65,7 +65,9 @@ class ColumnSplitter:
     def __init__(self, table: Rows, labels: np.ndarray, n_classes: int, min_rows: int) -> None:
         features = table.vocabulary.features
         self.columns = np.array([table.values(at) for at in range(len(features))], float)
-        self.arities = np.array([{"number": 0, "presence": 2}.get(f.kind, len(f.categories)) for f in features])
+        self.arities = np.array(
+            [{"number": 0, "presence": 2}.get(f.kind, len(f.categories)) for f in features]
+        )
         self.is_number = np.array([feature.kind == "number" for feature in features])
         for at in np.flatnonzero(self.is_number):
             self.columns[at, np.isinf(self.columns[at])] = np.nan
@@ -79,7 +81,9 @@ class ColumnSplitter:
         values = self.columns[:, rows]
         order = np.zeros(values.shape, np.int64)
         order[arities == 0] = np.argsort(values[arities == 0], axis=1)
-        found = _rate_columns(values, order, arities, self.labels[rows], weights, self.n_classes, self.min_rows)
+        found = _rate_columns(
+            values, order, arities, self.labels[rows], weights, self.n_classes, self.min_rows
+        )
         best = _best_ratio(found[:, 0], found[:, 1], self.averaged)
         if best is None:
             return None
@@ -131,7 +135,9 @@ def _rate_columns(
             gain = (_disorder(known) - disorder - math.log2(max(tried, 1))) / total
             if tried and gain > 1e-9:
                 out[0] = gain
-                out[1] = (_xlogx(total) - _xlogx(left) - _xlogx(present - left) - _xlogx(total - present)) / total
+                out[1] = (
+                    _xlogx(total) - _xlogx(left) - _xlogx(present - left) - _xlogx(total - present)
+                ) / total
             continue
         disorder, spread, large = _disorder(known), _xlogx(total) - _xlogx(total - present), 0
         for branch in counts:

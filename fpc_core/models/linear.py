@@ -124,7 +124,9 @@ class Linear:
         names += [f"{vocabulary.features[at].name}, for each unit" for at in self.slopes.features]
         width = len(self.intercept)
         weights = np.vstack([self.weights, self.slopes.weights.reshape(-1, width), self.intercept])
-        columns = {f"weight[{name}]": column for name, column in zip(classes[-width:], weights.T, strict=True)}
+        columns = {
+            f"weight[{name}]": column for name, column in zip(classes[-width:], weights.T, strict=True)
+        }
         return pd.DataFrame({"pattern": [*names, BASE], **columns})
 
     @property
@@ -138,11 +140,12 @@ def by_class(scores: np.ndarray) -> np.ndarray:
 
 
 def pool(models: list[Linear]) -> Linear:
-    """One model whose score is the sum of these."""
+    """One model whose score is the sum of these, of which at most one has slopes."""
     itemsets, places = np.unique(stack_itemsets([m.itemsets for m in models]), axis=0, return_inverse=True)
     weights = np.zeros((len(itemsets), len(models[0].intercept)))
     np.add.at(weights, places, np.concatenate([model.weights for model in models]))
-    return Linear(itemsets, weights, np.sum([model.intercept for model in models], axis=0))
+    slopes = next((model.slopes for model in models if len(model.slopes.features)), Slopes())
+    return Linear(itemsets, weights, np.sum([model.intercept for model in models], axis=0), slopes)
 
 
 def _toward(weights: np.ndarray) -> np.ndarray:

@@ -7,9 +7,9 @@ import pandas as pd
 
 from fpc_core.cancel import checkpoint
 from fpc_core.items.vocabulary import Vocabulary
+from fpc_core.models.linear import Linear
 from fpc_core.models.training import Rows
 from fpc_core.patterns.bitsets import first_covering
-from fpc_core.models.linear import Linear
 from fpc_core.patterns.pattern_set import words
 
 
@@ -47,7 +47,9 @@ class RuleList:
         """The best matching rule for the predicted class."""
         deciding = np.empty(len(rows), np.int64)
         for label in np.unique(predicted):
-            deciding[predicted == label] = self._first(rows, np.flatnonzero(self.labels == label))[predicted == label]
+            deciding[predicted == label] = self._first(rows, np.flatnonzero(self.labels == label))[
+                predicted == label
+            ]
         codes, distinct = pd.factorize(deciding)
         texts = np.array([self._reason(rows.vocabulary, at) for at in distinct], object)
         return pd.DataFrame({"row": np.arange(len(rows)), "reason": texts[codes], "contribution": np.nan})

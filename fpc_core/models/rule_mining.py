@@ -51,7 +51,9 @@ class Rules:
     def by_coverage(self) -> "Rules":
         """Keep a rule if it gets a remaining row right, and remove the rows that it matches."""
         table = self.table
-        return self.take(_covering(table.bits, table.all_rows.copy(), table.starts, self.itemsets, self.labels))
+        return self.take(
+            _covering(table.bits, table.all_rows.copy(), table.starts, self.itemsets, self.labels)
+        )
 
     def to_list(self, by_vote: bool) -> RuleList:
         """The default is the commonest class among the rows that no rule matches, or else among all."""
@@ -63,7 +65,10 @@ class Rules:
 
     def _error_rate(self, counts: np.ndarray) -> np.ndarray:
         matched = counts.sum(axis=1)
-        return estimated_errors(matched, matched - counts[np.arange(len(self)), self.labels], CONFIDENCE) / matched
+        return (
+            estimated_errors(matched, matched - counts[np.arange(len(self)), self.labels], CONFIDENCE)
+            / matched
+        )
 
 
 @kernel

@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 from fpc_core.checks import check_between, check_choice, check_min_support, check_whole
+from fpc_core.errors import FPCError
 from fpc_core.items.encoder import BINNINGS, ItemEncoder, checked_cuts
 from fpc_core.patterns.measures import MEASURES
 from fpc_core.patterns.mining import MINERS
@@ -79,9 +80,14 @@ class Settings:
     def preset(cls, name: str, **changes: Any) -> Self:
         """A named recipe: "default", or "paper" for that of Cheng, Yan, Han and Hsu."""
         check_choice("preset", name, PRESETS)
-        return cls(**PRESETS[name] | changes)
+        return cls(**PRESETS[name]).replace(**changes)
 
     def replace(self, **changes: Any) -> Self:
+        """A copy with these fields changed."""
+        if unknown := changes.keys() - vars(self).keys():
+            raise FPCError(
+                f"There is no setting named {min(unknown)!r}. Choose from {', '.join(vars(self))}."
+            )
         return replace(self, **changes)
 
     def to_dict(self) -> dict[str, Any]:
@@ -101,7 +107,29 @@ class Settings:
 
     def _key(self) -> str:
         """For caches: as text, one row and 100% differ, though 1 == 1.0."""
-        return repr(self.to_dict())
+        return repr(vars(self))
+
+    def _items_key(self) -> str:
+        return repr((self.binning, self.n_bins, self.one_sided, self.cuts))
+
+    def _mining_key(self) -> str:
+        search = (
+            self.min_support,
+            self.per_class,
+            self.kind,
+            self.max_length,
+            self.max_items,
+            self.max_patterns,
+        )
+        return f"{self._items_key()} {search} {self.miner}"
+
+
+def settings_from(settings: Settings | None, changes: dict[str, Any]) -> Settings:
+    if not isinstance(settings, Settings | None):
+        raise FPCError(
+            f"settings must be a Settings object, as in Settings(min_support=0.1); got {settings!r}."
+        )
+    return (settings or Settings()).replace(**changes)
 
 
 CHOICES: dict[str, tuple[Any, ...]] = {

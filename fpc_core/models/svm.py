@@ -21,9 +21,7 @@ _INNER_FOLDS = 3
 _TUNING_ROWS = 3000
 _MAX_EPOCHS = 200
 _STEP_WORDS = 30_000_000
-TOL=0.05
-import os
-RESELECT=int(os.environ.get("RESELECT",1)); LOSS=os.environ.get("LOSS","hinge")
+_TOLERANCE = 0.05
 
 
 @dataclass(frozen=True)
@@ -38,25 +36,19 @@ def fit_svm(table: ItemBits, itemsets: np.ndarray, cost: Cost, class_weights: np
     return next(_path(table, itemsets, [cost], class_weights))
 
 
-def choose_cost(training: Training, features: Features, class_weights: np.ndarray) -> Cost:
+def choose_cost(training: Training, itemsets: np.ndarray, class_weights: np.ndarray) -> Cost:
     """The strength with the least squared hinge loss on inner folds."""
     costs = [Cost(strength) for strength in STRENGTHS]
-    scores, labels = _held_out_scores(training, features, costs, class_weights)
+    scores, labels = _held_out_scores(training, lambda _: itemsets, costs, class_weights)
     signs = _signs(labels, len(class_weights)).T
     losses = (np.maximum(1 - signs * scores, 0) ** 2).sum(axis=2) @ class_weights[labels]
-    if LOSS == "log":
-        losses = [_fit_temperature(s, labels, class_weights)[1] for s in scores]
     return costs[int(np.argmin(losses))]
 
 
 def temperature(training: Training, features: Features, cost: Cost, class_weights: np.ndarray) -> float:
     """The factor that turns the SVM's scores into log-odds, fitted on inner folds."""
     scores, labels = _held_out_scores(training, features, [cost], class_weights)
-    return _fit_temperature(scores[0], labels, class_weights)[0]
-
-
-def _fit_temperature(scores: np.ndarray, labels: np.ndarray, class_weights: np.ndarray) -> tuple[float, float]:
-    scores, doubt = by_class(scores), 1 / (len(labels) + 2)
+    scores, doubt = by_class(scores[0]), 1 / (len(labels) + 2)
 
     def loss(log_factor: float) -> float:
         logs = log_softmax(np.exp(log_factor) * scores, axis=1)
@@ -64,21 +56,20 @@ def _fit_temperature(scores: np.ndarray, labels: np.ndarray, class_weights: np.n
         smoothed = (1 - doubt) * logs[np.arange(len(labels)), labels] + doubt * logs.mean(axis=1)
         return -float(smoothed @ class_weights[labels])
 
-    best = minimize_scalar(loss, bounds=(-4, 3), options={"xatol": 0.01})
-    return float(np.exp(best.x)), best.fun
+    return float(np.exp(minimize_scalar(loss, bounds=(-4, 3), options={"xatol": 0.01}).x))
 
 
 def _held_out_scores(
     training: Training, features: Features, costs: Sequence[Cost], class_weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Scores as costs by rows by classes. Patterns are selected again in each inner fold."""
+    """Scores as costs by rows by classes, and the labels of those rows."""
     rows = sample_rows(training.table.labels, _TUNING_ROWS)
     labels = training.table.labels[rows]
     parts = deal(labels, _INNER_FOLDS)
     scores = np.zeros((len(costs), len(rows), len(_signs(labels, len(class_weights)))))
     for part in np.unique(parts):
         inner, held_out = training.take(rows[parts != part]), training.table.take(rows[parts == part])
-        for at, model in enumerate(_path(inner.table, features(inner) if RESELECT else training.once(features, lambda: features(training)), costs, class_weights)):
+        for at, model in enumerate(_path(inner.table, features(inner), costs, class_weights)):
             scores[at, parts == part] = model.pattern_scores(held_out)
     return scores, labels
 
@@ -110,7 +101,8 @@ def _solve(
     step = max(_STEP_WORDS // (design.rows.shape[1] + 8), 2 * len(rows))
     for _ in range(0, min(_MAX_EPOCHS * len(rows), max(12 * len(rows), 1_000_000)), step):
         checkpoint()
-        weights, intercept, converged = descend(design, rows, signs, costs, alphas, TOL, min(step, _MAX_EPOCHS * len(rows)))
+        visits = min(step, _MAX_EPOCHS * len(rows))
+        weights, intercept, converged = descend(design, rows, signs, costs, alphas, _TOLERANCE, visits)
         if converged:
             break
     return weights, intercept

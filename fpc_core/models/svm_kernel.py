@@ -78,7 +78,9 @@ def _epochs(
         visits += n_active + 1
         while at < n_active:
             row = order[at]
-            score = masked_sum(rows[row], rows[row], sums) - offset + pull * (1 + mean_square - along_mean[row])
+            score = (
+                masked_sum(rows[row], rows[row], sums) - offset + pull * (1 + mean_square - along_mean[row])
+            )
             softness = 0.5 / costs[row]
             slope = signs[row] * score - 1 + softness * alphas[row]
             if alphas[row] == 0 and slope > set_aside_above:

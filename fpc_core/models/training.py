@@ -51,7 +51,9 @@ class Training:
         self._kept: dict[Hashable, Any] = {}
 
     @classmethod
-    def encode(cls, frame: pd.DataFrame, classes: np.ndarray, labels: np.ndarray, encoder: ItemEncoder) -> Self:
+    def encode(
+        cls, frame: pd.DataFrame, classes: np.ndarray, labels: np.ndarray, encoder: ItemEncoder
+    ) -> Self:
         vocabulary = encoder.fit(frame, labels)._vocabulary
         return cls(vocabulary, ItemBits.pack(vocabulary.masks(frame), labels, len(classes)), classes)
 

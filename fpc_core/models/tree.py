@@ -91,10 +91,14 @@ class Tree:
                 (child, counts, len(records), depth + 1, self._test(vocabulary, node, branch))
                 for branch, child in reversed(list(enumerate(node.children)))
             ]
-            records.append((parent, depth, test, not node.children, label, node.counts.sum(), node.counts.max()))
+            records.append(
+                (parent, depth, test, not node.children, label, node.counts.sum(), node.counts.max())
+            )
         return pd.DataFrame(records, columns=["parent", "depth", "test", "leaf", "class", "rows", "right"])
 
-    def _leaves(self, rows: Rows) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, list[tuple[Node, int]]]]:
+    def _leaves(
+        self, rows: Rows
+    ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, list[tuple[Node, int]]]]:
         columns: dict[int, np.ndarray] = {}
         pending = [(self.root, self.root.counts, np.arange(len(rows)), np.ones(len(rows)), [][:])]
         while pending:
@@ -108,7 +112,9 @@ class Tree:
             sizes = np.array([child.counts.sum() for child in node.children])
             for branch, (going, shares) in enumerate(divide(taken, which, weights, sizes)):
                 if len(going):
-                    pending.append((node.children[branch], node.counts, going, shares, [*path, (node, branch)]))
+                    pending.append(
+                        (node.children[branch], node.counts, going, shares, [*path, (node, branch)])
+                    )
 
     def _values(self, rows: Rows, column: int) -> np.ndarray:
         if self.itemsets is None:
@@ -121,7 +127,11 @@ class Tree:
             return pattern if branch else f"not ({pattern})"
         feature = vocabulary.features[node.column]
         if node.cut is not None:
-            side = Item(feature.name, "range", low=node.cut) if branch else Item(feature.name, "range", high=node.cut)
+            side = (
+                Item(feature.name, "range", low=node.cut)
+                if branch
+                else Item(feature.name, "range", high=node.cut)
+            )
             return str(side)
         if feature.kind == "presence":
             return feature.name if branch else f"not ({feature.name})"

@@ -65,7 +65,9 @@ class ItemBits:
 
     def unpack(self, bitsets: np.ndarray) -> np.ndarray:
         """Booleans in the table's row order."""
-        return np.unpackbits(bitsets.view(np.uint8), axis=-1, bitorder="little").view(bool)[..., self.positions]
+        return np.unpackbits(bitsets.view(np.uint8), axis=-1, bitorder="little").view(bool)[
+            ..., self.positions
+        ]
 
     def cover(self, itemsets: np.ndarray) -> np.ndarray:
         """The bitset of each pattern."""

@@ -100,6 +100,14 @@ def _best_corner(measure: str, counts: np.ndarray, sizes: np.ndarray) -> np.ndar
 
 def _checked_sizes(class_counts: Any) -> np.ndarray:
     sizes = np.asarray(class_counts)
-    if sizes.ndim != 1 or sizes.dtype.kind not in "iuf" or (sizes < 0).any() or (sizes % 1).any() or not sizes.any():
-        raise FPCError(f"class_counts must list the rows in each class, as in [383, 307]; got {class_counts!r}.")
+    if (
+        sizes.ndim != 1
+        or sizes.dtype.kind not in "iuf"
+        or (sizes < 0).any()
+        or (sizes % 1).any()
+        or not sizes.any()
+    ):
+        raise FPCError(
+            f"class_counts must list the rows in each class, as in [383, 307]; got {class_counts!r}."
+        )
     return sizes[sizes > 0].astype(np.int64)

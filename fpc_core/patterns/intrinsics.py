@@ -84,4 +84,6 @@ def _masked(builder: Any, word: Any, lanes: Any) -> Any:
 
 
 def _shuffle(builder: Any, vector: Any, lanes: list[int]) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(ir.IntType(32), len(lanes)), lanes))
+    return builder.shuffle_vector(
+        vector, vector, ir.Constant(ir.VectorType(ir.IntType(32), len(lanes)), lanes)
+    )

@@ -152,7 +152,9 @@ def _table_of(items: Any, y: Any) -> Patterns:
     if (frame.dtypes != np.dtype(bool)).any():
         for name in frame:
             if not frame[name].isin((0, 1, True, False)).all():
-                raise FPCError(f"Column {name!r} is not True/False or 1/0. Make items with ItemEncoder first.")
+                raise FPCError(
+                    f"Column {name!r} is not True/False or 1/0. Make items with ItemEncoder first."
+                )
     classes, labels = encode_labels(np.full(len(frame), "all") if y is None else y, len(frame))
     table = ItemBits.pack([frame.to_numpy(bool).T], labels, len(classes))
     return no_patterns(table, tuple(Item(name, "present") for name in frame.columns), classes)

@@ -60,6 +60,15 @@ def select_step(
     return _select(candidates, state, n_waiting, n_picks, max_picks, delta, in_turn, max_work)
 
 
+@kernel
+def refresh(candidates: Candidates, state: State, patterns: np.ndarray, n_picks: int) -> None:
+    """Bring these patterns' marginal gains up to date, which changes nothing that the loop will do."""
+    rows = state.scratch
+    for pattern in patterns:
+        cover_into(rows, candidates.bits, candidates.all_rows, candidates.itemsets[pattern])
+        _compare(candidates.relevance, state, pattern, count_common(rows, rows, 0, len(rows)), n_picks)
+
+
 @inlined
 def _select(
     candidates: Candidates,
@@ -74,7 +83,10 @@ def _select(
     heap, keys, rows, work = state.heap, state.keys, state.scratch, 0
     while n_waiting and n_picks < max_picks and work < max_work:
         pattern = heap[0]
-        start, stop = candidates.starts[candidates.label[pattern]], candidates.starts[candidates.label[pattern] + 1]
+        start, stop = (
+            candidates.starts[candidates.label[pattern]],
+            candidates.starts[candidates.label[pattern] + 1],
+        )
         useful = _covers_needy(candidates.bits, candidates.itemsets[pattern], state.needy, start, stop)
         work += 1
         if useful or in_turn:

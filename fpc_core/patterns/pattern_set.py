@@ -15,7 +15,7 @@ from fpc_core.patterns.search import rank
 
 
 def words(items: Sequence[Item], itemset: np.ndarray) -> str:
-    return describe(items[item] for item in itemset if item != NO_ITEM)
+    return describe(items[item] for item in itemset.tolist() if item != NO_ITEM)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,11 +51,15 @@ class Patterns:
         return self._frame(self._order())
 
     def __repr__(self) -> str:
-        top = self._frame(self._order()[:10])[["pattern", "class", "support", "confidence", "information_gain"]]
+        top = self._frame(self._order()[:10])[
+            ["pattern", "class", "support", "confidence", "information_gain"]
+        ]
         return "\n".join([self._summary(), *self.notes, *([top.round(3).to_string()] if len(self) else [])])
 
     def _summary(self) -> str:
-        return f"{len(self):,} patterns in {self._table.n_rows:,} rows" + ("" if self.complete else " (incomplete)")
+        return f"{len(self):,} patterns in {self._table.n_rows:,} rows" + (
+            "" if self.complete else " (incomplete)"
+        )
 
     def _order(self) -> np.ndarray:
         return rank(self._itemsets, self._gain)
@@ -65,7 +69,11 @@ class Patterns:
         return information_gain(self._counts, self._table.class_counts)
 
     def _score(self, measure: str) -> np.ndarray:
-        return self._gain if measure == "information_gain" else fisher_score(self._counts, self._table.class_counts)
+        return (
+            self._gain
+            if measure == "information_gain"
+            else fisher_score(self._counts, self._table.class_counts)
+        )
 
     @cached_property
     def _label(self) -> np.ndarray:
@@ -82,7 +90,9 @@ class Patterns:
         which = np.flatnonzero(which) if which.dtype == bool else which
         itemsets, counts = self._itemsets.take(which, axis=0), self._counts.take(which, axis=0)
         part = Patterns(self._table, self._items, self._classes, itemsets, counts, self.complete, self.notes)
-        part.__dict__.update({name: self.__dict__[name][which] for name in ("_gain", "_label") if name in self.__dict__})
+        part.__dict__.update(
+            {name: self.__dict__[name][which] for name in ("_gain", "_label") if name in self.__dict__}
+        )
         return part
 
     def _of(self, itemsets: np.ndarray) -> "Patterns":
@@ -96,17 +106,10 @@ class Patterns:
         part, sizes, n_rows = self._take(which), self._table.class_counts, self._table.n_rows
         names = [str(item) for item in self._items]
         ids = [[item for item in row if item != NO_ITEM] for row in part._itemsets.tolist()]
-        has_sides = any(item.test == "range" for item in self._items)
         matched, own = part._counts.sum(axis=1), part._counts[np.arange(len(part)), part._label]
         confidence = own / np.maximum(matched, 1)
         columns: dict[str, Any] = {
-            "pattern": pd.array(
-                [
-                    describe(self._items[at] for at in row) if has_sides else " and ".join(names[at] for at in row)
-                    for row in ids
-                ],
-                dtype=str,
-            ),
+            "pattern": pd.array([describe(self._items[at] for at in row) for row in ids], dtype=str),
             "itemsets": pd.Series([frozenset(names[at] for at in row) for row in ids], dtype=object),
             "length": part._length,
             "count": matched,

@@ -73,7 +73,10 @@ def keep_best(itemsets: np.ndarray, counts: np.ndarray, class_counts: np.ndarray
 
 
 def _root(table: ItemBits, items: np.ndarray, kind: str, longest: int) -> Stack:
-    depths, n_words = min(longest, table.n_rows + 1) + 1 if kind == "closed" else longest + 1, table.bits.shape[1]
+    depths, n_words = (
+        min(longest, table.n_rows + 1) + 1 if kind == "closed" else longest + 1,
+        table.bits.shape[1],
+    )
     stack = Stack(
         rows=np.zeros((depths, n_words), np.uint64),
         size=np.zeros(depths, np.int64),

@@ -9,7 +9,7 @@ from fpc_core.cancel import checkpoint
 from fpc_core.checks import check_choice, check_whole
 from fpc_core.errors import FPCError
 from fpc_core.patterns.measures import MEASURES
-from fpc_core.patterns.mmrfs_kernel import WAITING, Candidates, State, build_heap, select_step
+from fpc_core.patterns.mmrfs_kernel import WAITING, Candidates, State, build_heap, refresh, select_step
 from fpc_core.patterns.pattern_set import Patterns
 
 # A perfect split has an infinite Fisher score, from which no redundancy could be subtracted.
@@ -114,6 +114,23 @@ class Selector:
                 self.in_turn,
                 max_work,
             )
+
+    def runners_up(self, size: int) -> np.ndarray:
+        """The patterns that came closest to the latest pick, by marginal gain just before it was made."""
+        state, batch = self.state, 64
+        is_waiting = state.discarded_at == WAITING
+        is_waiting[state.picks[: self.n_picks]] = False
+        waiting = np.flatnonzero(is_waiting)
+        while True:
+            checkpoint()
+            leaders = waiting
+            if batch < len(waiting):
+                leaders = waiting[np.argpartition(-state.marginal[waiting], batch)[:batch]]
+            best = leaders[np.lexsort((leaders, -state.marginal[leaders]))[:size]]
+            if (state.compared[best] == self.n_picks - 1).all():
+                return best
+            refresh(self.candidates, state, leaders, self.n_picks - 1)
+            batch *= 2
 
     def selection(self) -> Selection:
         source, picks = self.patterns, self.state.picks[: self.n_picks].copy()

@@ -41,7 +41,9 @@ def textbook_search(
         if need <= len(rows) and len(items):
             # Half a row less, or mlxtend's rounding loses the patterns that sit exactly on the threshold.
             support = (need - 0.5) / len(rows)
-            found = getattr(frequent_patterns, miner)(pd.DataFrame(rows), support, max_len=max_length, **options)
+            found = getattr(frequent_patterns, miner)(
+                pd.DataFrame(rows), support, max_len=max_length, **options
+            )
             frequent.update(found["itemsets"])
     itemsets = pad_itemsets(sorted(sorted(items[list(itemset)]) for itemset in frequent))
     itemsets = itemsets[_is_of_kind(table, itemsets, kind, items)]

@@ -32,7 +32,9 @@ class Threshold:
 
     @property
     def class_needs(self) -> np.ndarray:
-        needs = [rows_needed(self.min_support, size) if self.per_class else _NEVER for size in self.class_counts]
+        needs = [
+            rows_needed(self.min_support, size) if self.per_class else _NEVER for size in self.class_counts
+        ]
         return np.array(needs, np.int64)
 
     @property

@@ -111,7 +111,9 @@ def test_numbered_baskets_of_one_length():
     assert read_table(text, format="csv").frame.shape == (9, 4)
 
 
-@pytest.mark.parametrize("text", [b"a,b\n" * 7 + b"c\n" * 93, b"c\n" * 93 + b"a,b\n" * 7], ids=["first", "last"])
+@pytest.mark.parametrize(
+    "text", [b"a,b\n" * 7 + b"c\n" * 93, b"c\n" * 93 + b"a,b\n" * 7], ids=["first", "last"]
+)
 def test_baskets_whose_items_keep_their_places(text):
     assert read_table(text).frame.sum().to_dict() == {"a": 7, "b": 7, "c": 93}
 

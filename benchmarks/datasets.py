@@ -1,0 +1,39 @@
+"""The UCI sets that the benchmarks use, read from a folder of `<name>.csv` files with the class last."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from fpc_core import load_sample, sample_names
+
+PAPER = [
+    *("anneal", "austral", "auto", "breast", "cleve", "diabetes", "glass", "heart", "hepatic"),
+    *("horse", "iono", "iris", "labor", "lymph", "sonar", "vehicle", "wine", "zoo"),
+]
+SUITE = [*PAPER, "tic-tac-toe", "monks-1", "monks-2", "car"]
+OTHERS = ["german", "chess", "waveform", "letter", "adult"]
+
+_MONKS = "a1 a2 a3 a4 a5 a6"
+# Nominal by their UCI descriptions, though written as integers.
+_CODES = {
+    "anneal": "formability enamelability bore packing",
+    "austral": "A1 A4 A5 A6 A8 A9 A11 A12",
+    "heart": "sex chest fasting_blood_sugar resting_electrocardiographic_results exercise_induced_angina thal",
+    "monks-1": _MONKS,
+    "monks-2": _MONKS,
+}
+
+
+def available(folder: Path | None, names: list[str]) -> list[str]:
+    """Those of the names that the folder has; with no folder, those that ship as samples."""
+    present = sample_names() if folder is None else [path.stem for path in folder.glob("*.csv")]
+    return [name for name in names if name in present]
+
+
+def load(folder: Path | None, name: str) -> tuple[pd.DataFrame, pd.Series]:
+    if folder is None:
+        return load_sample(name)
+    frame = pd.read_csv(folder / f"{name}.csv", keep_default_na=False, na_values=[""])
+    X, y = frame.iloc[:, :-1], frame.iloc[:, -1].astype(str)
+    nominal = [*X.select_dtypes(exclude="number"), *X.columns.intersection(_CODES.get(name, "").split())]
+    return X.astype(dict.fromkeys(nominal, "category")), y

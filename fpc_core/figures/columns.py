@@ -1,0 +1,56 @@
+"""The data before any mining."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from fpc_core.data.values import to_numbers
+from fpc_core.figures import style
+from fpc_core.figures.style import class_colour, figure, literal, named_axis
+from fpc_core.items.inputs import encode_labels
+
+
+def class_balance(y: Any) -> go.Figure:
+    """The rows in each class."""
+    classes, labels = encode_labels(y, len(y))
+    sizes = np.bincount(labels)
+    bars = {
+        "type": "bar",
+        "y": sizes,
+        "text": [f"{size:,} ({size / len(labels):.0%})" for size in sizes],
+        "marker": {"color": [class_colour(at) for at in range(len(sizes))]},
+        "hovertext": [literal(name) for name in classes],
+        "hoverinfo": "y+text",
+    }
+    return figure([bars], named_axis(classes, 20, title="Class"), {"title": "Rows"}, height=280)
+
+
+def column_histogram(column: pd.Series, y: Any, cuts: Sequence[float] = ()) -> go.Figure:
+    """A numeric column by class, with a line at each cut."""
+    classes, labels = encode_labels(y, len(column))
+    values = to_numbers(column)
+    known = np.isfinite(values)
+    distinct = np.unique(values[known])
+    edges = np.histogram_bin_edges(distinct.clip(-1e150, 1e150), 40)
+    if len(distinct) and (distinct % 1 == 0).all() and np.ptp(distinct) <= 100 and abs(distinct).max() < 1e12:
+        edges = np.arange(distinct[0] - 0.5, distinct[-1] + 1)
+    bars = [
+        {
+            "type": "bar",
+            "x": (edges[:-1] + edges[1:]) / 2,
+            "y": np.histogram(values[known & (labels == at)], edges)[0],
+            "name": literal(name, 24),
+            "marker": {"color": class_colour(at)},
+        }
+        for at, name in enumerate(classes)
+    ]
+    stroke = {"color": style.NEUTRAL, "dash": "dash", "width": 2}
+    lines = [
+        {"type": "line", "x0": cut, "x1": cut, "y0": 0, "y1": 1, "yref": "paper", "line": stroke}
+        for cut in cuts
+    ]
+    axis = {"title": literal(column.name)}
+    return figure(bars, axis, {"title": "Rows"}, height=320, barmode="stack", bargap=0.05, shapes=lines)

@@ -1,0 +1,119 @@
+"""The grid of min support by δ."""
+
+import numpy as np
+import plotly.graph_objects as go
+from plotly.colors import sample_colorscale
+
+from fpc_core.checks import check_choice
+from fpc_core.figures import style
+from fpc_core.figures.style import dots, figure, heatmap, line, named_axis, percent_axis, ring
+from fpc_core.models.settings import Settings
+from fpc_core.study.tuning import Tuning, support_text
+
+_DELTA_AXIS = "δ (times each row is covered)"
+
+
+def tuning_map(tuning: Tuning, value: str = "accuracy", current: Settings | None = None) -> go.Figure:
+    """The "accuracy" or the number of "patterns" in each cell, with the recommended and `current` ones framed."""
+    check_choice("value", value, ("accuracy", "patterns"))
+    frame, shape = tuning.to_frame(), tuning._by_fold.shape[:2]
+    template = "%{z:.1%}" if value == "accuracy" else "%{z:.0f}"
+    values = frame[value].to_numpy().reshape(shape).T
+    text = [["" if np.isnan(v) else format(v, template[4:-1]) for v in row] for row in values]
+    cells = heatmap(values, None, text=text, texttemplate="%{text}", hoverinfo="skip")
+    x, y = np.indices(shape).reshape(2, -1)
+    # A heatmap reports no clicks, so invisible markers lie over it.
+    targets = dots(
+        x, y, "", {"opacity": 0, "size": 40, "symbol": "square"}, _hovers(tuning), showlegend=False
+    )
+    targets |= {state: {"marker": {"opacity": 0}} for state in ("selected", "unselected")}
+    frames = []
+    if tuning._is_filled:
+        frames += [
+            ("Best (optimistic)", tuning._best, 0.42, "dot"),
+            ("Recommended", tuning._simplest, 0.48, "solid"),
+        ]
+    if current and current.min_support in tuning._supports and current.delta in tuning._deltas:
+        cell = tuning._supports.index(current.min_support), tuning._deltas.index(current.delta)
+        frames.append(("In use", cell, 0.42, "solid"))
+    shapes = [
+        {
+            "type": "rect",
+            "x0": column - half,
+            "x1": column + half,
+            "y0": row - half,
+            "y1": row + half,
+            "name": name,
+        }
+        | {
+            "line": {
+                "color": style.ITEMS if name == "In use" else style.class_colour(1),
+                "width": 3,
+                "dash": dash,
+            },
+            "showlegend": True,
+        }
+        for name, (column, row), half, dash in frames
+    ]
+    across = named_axis(
+        map(support_text, tuning._supports),
+        title="Min support",
+        range=[-0.5, shape[0] - 0.5],
+        fixedrange=True,
+    )
+    down = named_axis(tuning._deltas, title=_DELTA_AXIS, range=[-0.5, shape[1] - 0.5], fixedrange=True)
+    return figure([cells, targets], across, down, 340, shapes=shapes, showlegend=True, hovermode="closest")
+
+
+def tuning_curves(tuning: Tuning, along: str = "min_support") -> go.Figure:
+    """Accuracy along "min_support" or "delta", with a curve for each value of the other."""
+    check_choice("along", along, ("min_support", "delta"))
+    groups = tuning.to_frame().groupby("delta" if along == "min_support" else "min_support")
+    colours = sample_colorscale(
+        [[0, style.ITEMS], [1, style.PATTERNS]], np.linspace(0, 1, len(groups)).tolist()
+    )
+    traces = [
+        line(
+            part[along],
+            part["accuracy"],
+            f"δ = {fixed}" if along == "min_support" else support_text(fixed),
+            colour,
+            mode="lines+markers",
+        )
+        for (fixed, part), colour in zip(groups, colours, strict=True)
+    ]
+    axis = {"title": "Min support", "tickformat": ".1~%" * (max(tuning._supports) <= 1)}
+    return figure(
+        traces, axis if along == "min_support" else {"title": _DELTA_AXIS}, percent_axis("Accuracy"), 340
+    )
+
+
+def accuracy_by_size(tuning: Tuning) -> go.Figure:
+    """Each cell's accuracy against its number of patterns."""
+    frame = tuning.to_frame()
+    best, chosen = frame[frame["best"]].iloc[0], frame[frame["recommended"]]
+    span, floor = [0, frame["patterns"].max()], best["accuracy"] - best["std_error"]
+    traces = [
+        dots(
+            frame["patterns"],
+            frame["accuracy"],
+            "Cell",
+            {"color": style.PATTERNS, "size": 8},
+            _hovers(tuning),
+        ),
+        line(span, [floor] * 2, "Best less one standard error", style.NEUTRAL, "dash", hoverinfo="skip"),
+        ring(chosen["patterns"], chosen["accuracy"], "Recommended", style.class_colour(1)),
+    ]
+    return figure(traces, {"title": "Selected patterns (mean over folds)"}, percent_axis("Accuracy"), 340)
+
+
+def _hovers(tuning: Tuning) -> list[str]:
+    return [
+        f"min support {support_text(cell.min_support)}, δ = {cell.delta}<br>"
+        + (
+            "not run yet"
+            if np.isnan(cell.accuracy)
+            else f"{cell.accuracy:.1%} with {cell.patterns:.0f} patterns"
+        )
+        for cell in tuning.to_frame().itertuples()
+    ]

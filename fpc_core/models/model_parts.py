@@ -1,0 +1,129 @@
+"""The items, weights, rules and trees of a model as plain JSON values, checked on the way back."""
+
+import math
+from dataclasses import asdict
+from typing import Any, get_args
+
+import numpy as np
+
+from fpc_core.errors import FPCError
+from fpc_core.items.features import Feature, Kind
+from fpc_core.items.item import Item, Test
+from fpc_core.items.vocabulary import Vocabulary
+from fpc_core.models.base import Head
+from fpc_core.models.linear import Linear, Slopes
+from fpc_core.models.rule_list import RuleList
+from fpc_core.models.tree import Node, Tree
+from fpc_core.patterns.bitsets import NO_ITEM, pad_itemsets
+
+
+def write_vocabulary(vocabulary: Vocabulary) -> list[dict[str, Any]]:
+    return [
+        asdict(feature) | {"items": [_write_item(item) for item in group]}
+        for feature, group in zip(vocabulary.features, vocabulary.groups, strict=True)
+    ]
+
+
+def read_vocabulary(entries: list[dict[str, Any]]) -> Vocabulary:
+    features, groups = [], []
+    for entry in entries:
+        categories = tuple(map(str, entry["categories"]))
+        feature = Feature(
+            entry["column"], entry["kind"], entry["date_part"], categories, int(entry["n_common"])
+        )
+        items = tuple(Item(feature.name, **item) for item in entry["items"])
+        _require(
+            feature.kind in get_args(Kind) and all(item.test in get_args(Test) for item in items), "a test"
+        )
+        features.append(feature)
+        groups.append(items)
+    return Vocabulary(tuple(features), tuple(groups))
+
+
+def write_head(head: Head) -> dict[str, Any]:
+    if isinstance(head, Linear):
+        slopes = {name: values.tolist() for name, values in vars(head.slopes).items()}
+        own = {
+            "kind": "linear",
+            "weights": head.weights.tolist(),
+            "intercept": head.intercept.tolist(),
+            "slopes": slopes,
+        }
+    elif isinstance(head, RuleList):
+        arrays = {
+            name: getattr(head, name).tolist() for name in ("labels", "counts", "default", "class_counts")
+        }
+        own = {"kind": "rules", "by_vote": head.by_vote, **arrays}
+    elif isinstance(head, Tree):
+        nodes = [
+            [node.counts.tolist(), node.column, node.cut, len(node.children)] for node in head.root.walk()
+        ]
+        own = {"kind": "tree", "nodes": nodes}
+    else:
+        raise FPCError("A model around another library's classifier cannot be saved. Use 'svm' or 'c45'.")
+    itemsets = head.itemsets
+    return own | {
+        "patterns": None if itemsets is None else [ids[ids != NO_ITEM].tolist() for ids in itemsets]
+    }
+
+
+def read_head(entry: dict[str, Any], vocabulary: Vocabulary, n_classes: int) -> Head:
+    if entry["kind"] == "tree" and entry["patterns"] is None:
+        return Tree(_read_nodes(entry["nodes"], n_classes, len(vocabulary.features)))
+    # The compiled loops check no index, so every id and shape is checked here.
+    _ids([item for ids in entry["patterns"] for item in ids], len(vocabulary.items))
+    itemsets, size = pad_itemsets(entry["patterns"]), len(entry["patterns"])
+    if entry["kind"] == "tree":
+        return Tree(_read_nodes(entry["nodes"], n_classes, size), itemsets)
+    if entry["kind"] == "rules":
+        labels = _ids(entry["labels"], n_classes).reshape(size)
+        counts = _numbers(entry["counts"], size, n_classes).astype(np.int64)
+        default, sizes = (
+            _numbers(entry[name], n_classes).astype(np.int64) for name in ("default", "class_counts")
+        )
+        return RuleList(itemsets, labels, counts, default, sizes, bool(entry["by_vote"]))
+    _require(entry["kind"] == "linear", "the kind of model")
+    width, lines = 1 if n_classes == 2 else n_classes, entry["slopes"]
+    features = _ids(lines["features"], len(vocabulary.features))
+    low, high, centre = (_numbers(lines[name], len(features)) for name in ("low", "high", "centre"))
+    slopes = Slopes(features, low, high, centre, _numbers(lines["weights"], len(features), width))
+    return Linear(
+        itemsets, _numbers(entry["weights"], size, width), _numbers(entry["intercept"], width), slopes
+    )
+
+
+def _write_item(item: Item) -> dict[str, Any]:
+    edges = {name: edge for name, edge in (("low", item.low), ("high", item.high)) if math.isfinite(edge)}
+    return {"test": item.test} | ({} if item.value is None else {"value": item.value}) | edges
+
+
+def _read_nodes(entries: list[Any], n_classes: int, n_columns: int) -> Node:
+    """The nodes are listed depth first, each with its number of children."""
+    remaining = iter(entries)
+
+    def read() -> Node:
+        entry = next(remaining, None)
+        if entry is None:
+            raise ValueError("a branch of the tree is missing")
+        counts, column, cut, n_children = entry
+        _ids([column] * bool(n_children), n_columns)
+        children = [read() for _ in range(n_children)]
+        return Node(_numbers(counts, n_classes), column, None if cut is None else float(cut), children)
+
+    return read()
+
+
+def _numbers(values: Any, *shape: int) -> np.ndarray:
+    array = np.array(values, float).reshape(shape)
+    _require(np.isfinite(array).all(), "a number")
+    return array
+
+
+def _ids(values: list[Any], limit: int) -> np.ndarray:
+    _require(all(type(value) is int and 0 <= value < limit for value in values), "a position")
+    return np.array(values, np.int64)
+
+
+def _require(holds: Any, what: str) -> None:
+    if not holds:
+        raise ValueError(f"{what} is invalid")

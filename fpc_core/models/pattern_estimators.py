@@ -1,0 +1,173 @@
+"""Mining and MMRFS as scikit-learn estimators."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import check_is_fitted
+
+from fpc_core.items.encoder import TableEstimator
+from fpc_core.items.inputs import encode_classes
+from fpc_core.items.vocabulary import Vocabulary
+from fpc_core.models.base import Head, ScoringClassifier
+from fpc_core.models.feature_sets import feature_set, learn, svm_cost
+from fpc_core.models.linear import Linear
+from fpc_core.models.settings import Settings
+from fpc_core.models.svm import temperature
+from fpc_core.models.training import Rows, Training, class_weights
+from fpc_core.models.wrapped import Wrapped
+from fpc_core.patterns.pattern_set import words
+
+
+class PatternFeatures(TransformerMixin, TableEstimator):
+    """Turn a raw table into boolean columns: every single item, then the patterns that MMRFS selects.
+
+    The parameters are those of `Settings`.
+
+    Attributes
+    ----------
+    patterns_ : Selection
+        The selected patterns, as `select_patterns` gives them.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"x": list("0011"), "y": list("0101")})
+    >>> PatternFeatures(delta=1).fit(table, [0, 1, 1, 0]).get_feature_names_out()[3:5].tolist()
+    ['y = 1', 'x = 0 and y = 0']
+    """
+
+    def __init__(
+        self,
+        min_support: float = Settings.min_support,
+        delta: int = Settings.delta,
+        *,
+        per_class: bool = Settings.per_class,
+        kind: str = Settings.kind,
+        max_length: int | None = Settings.max_length,
+        max_items: int | None = Settings.max_items,
+        max_patterns: int = Settings.max_patterns,
+        miner: str = Settings.miner,
+        measure: str = Settings.measure,
+        binning: str = Settings.binning,
+        n_bins: int = Settings.n_bins,
+        one_sided: bool = Settings.one_sided,
+        cuts: Mapping[str, Sequence[float]] | None = None,
+    ) -> None:
+        self._store(locals())
+
+    def fit(self, X: Any, y: Any) -> Self:
+        settings, frame = Settings(**self.get_params()), self._fit_frame(X)
+        training = Training.encode(frame, *encode_classes(y, len(frame)), settings._encoder())
+        self._vocabulary, self.patterns_ = training.vocabulary, training.select(settings)
+        # `x > 1 and x > 2` reads as `x > 2`, and is the same column.
+        self._itemsets = {
+            words(self._vocabulary.items, ids): ids for ids in training.with_items(self.patterns_)
+        }
+        return self
+
+    def transform(self, X: Any) -> pd.DataFrame:
+        frame = self._frame(X)
+        table = Rows(self._vocabulary, frame).table
+        matches = table.unpack(table.cover(np.array(list(self._itemsets.values()) or np.empty((0, 1)))))
+        return pd.DataFrame(matches.T, index=frame.index, columns=self.get_feature_names_out())
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        check_is_fitted(self)
+        return np.array(list(self._itemsets), dtype=object)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
+
+
+def _offers(method: str, built_in: tuple[str, ...]) -> Any:
+    def check(model: "PatternClassifier") -> bool:
+        chosen = model.classifier
+        return chosen in built_in if isinstance(chosen, str) else hasattr(chosen, method)
+
+    return available_if(check)
+
+
+class PatternClassifier(ScoringClassifier):
+    """Classify by single items and the patterns that MMRFS selects: the paper's Pat_FS.
+
+    The parameters are those of `Settings`. Here `classifier` may also be any scikit-learn classifier,
+    and `class_weight` a dict by class.
+
+    Examples
+    --------
+    >>> from fpc_core import load_sample
+    >>> X, y = load_sample("monks-1")
+    >>> PatternClassifier().fit(X[::2], y[::2]).score(X[::2], y[::2])
+    1.0
+    >>> PatternClassifier.preset("paper").min_support
+    0.1
+    """
+
+    def __init__(
+        self,
+        min_support: float = Settings.min_support,
+        delta: int = Settings.delta,
+        *,
+        classifier: Any = Settings.classifier,
+        C: float | None = None,
+        class_weight: str | Mapping[Any, float] | None = None,
+        per_class: bool = Settings.per_class,
+        kind: str = Settings.kind,
+        max_length: int | None = Settings.max_length,
+        max_items: int | None = Settings.max_items,
+        max_patterns: int = Settings.max_patterns,
+        miner: str = Settings.miner,
+        measure: str = Settings.measure,
+        binning: str = Settings.binning,
+        n_bins: int = Settings.n_bins,
+        one_sided: bool = Settings.one_sided,
+        cuts: Mapping[str, Sequence[float]] | None = None,
+    ) -> None:
+        self._store(locals())
+
+    classifier: Any
+    class_weight: Any
+
+    @classmethod
+    def preset(cls, name: str, **changes: Any) -> Self:
+        """A classifier with the recipe of `Settings.preset`."""
+        return cls(**Settings.preset(name).to_dict() | changes)
+
+    def _learn(self, frame: pd.DataFrame, labels: np.ndarray) -> tuple[Vocabulary, Head]:
+        is_foreign = hasattr(self.classifier, "fit")
+        own = {"class_weight": None} | ({"classifier": "svm"} if is_foreign else {})
+        settings = Settings(**self.get_params(deep=False) | own)
+        training = Training.encode(frame, self.classes_, labels, settings._encoder())
+        weights = class_weights(self.class_weight, self.classes_, training.table.class_counts)
+        mined = training.mine(settings)
+        itemsets, self.notes_ = feature_set(training, "Pat_FS", settings, mined)[0], mined.notes
+        if is_foreign:
+            return training.vocabulary, Wrapped.fit(self.classifier, training, itemsets, weights)
+        return training.vocabulary, calibrated(training, settings, itemsets, weights)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The likeliest class of each row."""
+        rows = self._rows(X)
+        if isinstance(self._head, Wrapped):
+            return self._head.estimator.predict(self._head.columns(rows.table))
+        return self.classes_[self._head.probabilities(rows).argmax(axis=1)]
+
+    predict_proba = _offers("predict_proba", ("svm", "c45"))(ScoringClassifier.predict_proba)
+    decision_function = _offers("decision_function", ("svm",))(ScoringClassifier.decision_function)
+
+
+def calibrated(training: Training, settings: Settings, itemsets: np.ndarray, weights: np.ndarray) -> Head:
+    """The Pat_FS model on these itemsets; an SVM's scores are scaled to log-odds."""
+    head = learn(training, "Pat_FS", settings, itemsets, weights)
+    if not isinstance(head, Linear):
+        return head
+    cost = svm_cost(training, "Pat_FS", settings, itemsets, weights)
+    return head.scaled(
+        temperature(training, lambda part: feature_set(part, "Pat_FS", settings)[0], cost, weights)
+    )

@@ -1,0 +1,95 @@
+"""MMRFS one pick at a time, recorded from the selector itself."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fpc_core.models.settings import Settings
+from fpc_core.models.training import sample_rows
+from fpc_core.patterns.bitsets import overlaps
+from fpc_core.patterns.pattern_set import Patterns
+from fpc_core.patterns.selection import Selector
+
+MAX_STEPS = 150
+_SHOWN = 3
+_WATCHED_ROWS = 1000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Trace:
+    """What `Study.trace` returns: the first 150 picks of MMRFS.
+
+    Attributes
+    ----------
+    overlap : ndarray
+        The Jaccard index of each pick with each other.
+    """
+
+    _steps: list[dict[str, Any]]
+    _picks: Patterns
+    _row_labels: np.ndarray  # Of a sample of the rows, by class,
+    _times_covered: list[list[int]]  # and how often each is covered after each pick.
+    overlap: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row a pick.
+
+        `nearest` is the earlier pick that causes its `redundancy`, and `overlap` their Jaccard index.
+        `runners_up` came closest. `discarded` patterns led it, but covered no row still short of δ.
+        `rows_by_cover` counts the rows covered 0, 1, … δ times after the pick.
+        """
+        return pd.DataFrame(self._steps, index=pd.RangeIndex(1, len(self) + 1, name="pick"))
+
+    def __repr__(self) -> str:
+        shown = self.to_frame().filter(["pattern", "relevance", "redundancy", "marginal_gain", "n_discarded"])
+        return f"{len(self)} steps of MMRFS\n{shown.head(10).round(3).to_string()}"
+
+
+def trace(patterns: Patterns, settings: Settings) -> Trace:
+    selector, steps = Selector(patterns, settings.delta, settings.measure, in_turn=True), []
+    table, times_covered = patterns._table, []
+    watched = np.sort(table.positions[sample_rows(table.labels, _WATCHED_ROWS)])
+    for turn in range(MAX_STEPS):
+        selector.run(turn + 1)
+        if selector.n_picks == turn:
+            break
+        state = selector.state
+        discarded = np.flatnonzero(state.discarded_at == turn)
+        leading = discarded[np.argsort(-state.marginal[discarded], kind="stable")[:_SHOWN]]
+        covered = np.bincount(
+            state.times_covered[table.positions], minlength=min(settings.delta, MAX_STEPS) + 1
+        )
+        times_covered.append(state.times_covered[watched].tolist())
+        steps.append(
+            _standing(selector, state.picks[turn])
+            | {
+                "runners_up": [_standing(selector, at) for at in selector.runners_up(_SHOWN)],
+                "discarded": [_standing(selector, at) for at in leading],
+                "n_discarded": len(discarded),
+                "rows_by_cover": covered.tolist(),
+            }
+        )
+    covers = selector.state.pick_rows[: len(steps)]
+    picks = patterns._take(selector.state.picks[: len(steps)])
+    return Trace(steps, picks, table.spread(table.labels)[watched], times_covered, overlaps(covers, covers))
+
+
+def _standing(selector: Selector, at: int) -> dict[str, Any]:
+    patterns, state = selector.patterns, selector.state
+    relevance, nearest = float(selector.candidates.relevance[at]), int(state.nearest[at])
+    rows = patterns._table.cover(patterns._itemsets[[at]])
+    return {
+        "pattern": patterns._words(at),
+        "class": str(patterns._classes[patterns._label[at]]),
+        "support": float(patterns._counts[at].sum() / patterns._table.n_rows),
+        "relevance": relevance,
+        "redundancy": relevance - float(state.marginal[at]),
+        "marginal_gain": float(state.marginal[at]),
+        "nearest": nearest + 1 if nearest >= 0 else None,
+        "overlap": float(overlaps(rows, state.pick_rows[[nearest]])[0, 0]) if nearest >= 0 else 0.0,
+    }

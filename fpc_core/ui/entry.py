@@ -1,0 +1,5 @@
+"""The script that Streamlit runs for every page view."""
+
+from fpc_core.ui import shell
+
+shell.run()

@@ -1,0 +1,50 @@
+"""Starting the server."""
+
+import importlib
+import tomllib
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from threading import Thread
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from fpc_core.paths import APP_ROOT
+
+if TYPE_CHECKING:
+    from fpc_core.data.source import Source
+    from fpc_core.models.settings import Settings
+
+ENTRY = Path(__file__).with_name("entry.py")
+
+# What `fpc serve` was given, which every visitor then sees first.
+opening: "tuple[Source, Settings] | None" = None
+
+
+def serve(host: str, port: int | None, first: "tuple[Source, Settings] | None") -> None:
+    global opening
+    opening = first
+    config = dict(
+        _flattened(tomllib.loads((APP_ROOT / ".streamlit/config.toml").read_text(encoding="utf-8")))
+    )
+    # With an address to show, Streamlit does not ask the internet for this machine's.
+    config |= {
+        "server.address": host,
+        "browser.serverAddress": "localhost" if host in ("0.0.0.0", "::") else host,
+    }
+    st.App(ENTRY, lifespan=warming_up).run(config=config | ({} if port is None else {"server.port": port}))
+
+
+@asynccontextmanager
+async def warming_up(app: st.App) -> AsyncIterator[None]:
+    """Load the library and the first view while the browser is still opening."""
+    Thread(target=lambda: importlib.import_module("fpc_core.ui.shell").warm_up(), daemon=True).start()
+    yield
+
+
+def _flattened(section: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in section.items():
+        yield from (
+            _flattened(value, f"{prefix}{name}.") if isinstance(value, dict) else [(prefix + name, value)]
+        )

@@ -1,0 +1,44 @@
+"""Messages that may quote users' text, which Markdown must not touch."""
+
+import re
+from collections.abc import Iterable
+
+import streamlit as st
+
+_MARKUP = re.compile(r"[*_`\[\]<>$~\\|#@&^{}]|:.|--|www\.|\(\w\)|=>|\+-")
+
+
+def literal(message: object) -> str:
+    """Put each word that Markdown would change in a code span."""
+    return " ".join(_code(word) if _MARKUP.search(word) else word for word in str(message).split())
+
+
+def _code(word: str) -> str:
+    fence = "`" * (max(map(len, re.findall("`+", word)), default=0) + 1)
+    return f"{fence} {word} {fence}"
+
+
+def error(message: str) -> None:
+    st.error(literal(message), icon=":material/error:")
+
+
+def warning(message: str) -> None:
+    st.warning(literal(message), icon=":material/warning:")
+
+
+def info(message: str) -> None:
+    st.info(literal(message), icon=":material/info:")
+
+
+def caption(message: str) -> None:
+    st.caption(literal(message))
+
+
+def notes(messages: Iterable[str]) -> None:
+    """A budget that cut a result is a warning; the rest is small print."""
+    messages = list(messages)
+    for message in messages:
+        if "Incomplete" in message:
+            warning(message)
+    if small_print := [message for message in messages if "Incomplete" not in message]:
+        caption(" ".join(small_print))

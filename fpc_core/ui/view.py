@@ -1,0 +1,69 @@
+"""What one visitor is looking at, and the controls that change it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import streamlit as st
+
+from fpc_core.errors import FPCError
+from fpc_core.models.settings import Settings
+from fpc_core.ui import launch
+
+UPLOAD, SERVED = "upload", "served"
+
+
+@dataclass(frozen=True)
+class View:
+    """`data` is a sample's name, UPLOAD or SERVED. It is never a path."""
+
+    data: str = "austral"
+    settings: Settings = field(default_factory=Settings)
+    target: str | None = None
+    target_cuts: tuple[float, ...] = ()
+    roles: dict[str, str] = field(default_factory=dict)
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+def opening_view() -> View:
+    if launch.opening is None:
+        return View()
+    source, settings = launch.opening
+    data = source.name if source.is_sample else SERVED
+    return View(data, settings, source.target, source.target_cuts, source.roles, source.options)
+
+
+def current() -> View:
+    return st.session_state.get("view") or opening_view()
+
+
+def change(**changes: Any) -> None:
+    st.session_state.update(view=replace(current(), **changes), changed_by_hand=True, complaints=())
+
+
+def change_settings(**changes: Any) -> None:
+    change(settings=current().settings.replace(**changes))
+
+
+def open_data(name: str, settings: Settings | None = None) -> None:
+    """Choices about the old data's columns go with it."""
+    fresh = opening_view() if name == SERVED else View(name)
+    change(**vars(fresh) | {"settings": settings or current().settings.replace(cuts=None)})
+
+
+def bound_to(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
+    """The arguments that make a widget show `value`, and hand what the visitor enters to `store`."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+
+    def on_change() -> None:
+        try:
+            store(st.session_state[key])
+        except FPCError as error:
+            st.session_state["complaints"] = (str(error),)
+
+    return {"key": key, "on_change": on_change}
+
+
+def bound_to_setting(name: str) -> dict[str, Any]:
+    return bound_to(name, getattr(current().settings, name), lambda value: change_settings(**{name: value}))

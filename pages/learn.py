@@ -1,0 +1,23 @@
+"""Eight short lessons, each a claim with a figure that tests it."""
+
+import streamlit as st
+
+from fpc_core.ui.lessons import LESSONS
+
+names = list(LESSONS)
+asked = st.query_params.get("lesson", "").strip().lower()
+by_number = {str(number): name for number, name in enumerate(names, start=1)}
+st.session_state.setdefault("lesson", asked if asked in LESSONS else by_number.get(asked, names[0]))
+
+name = st.segmented_control(
+    "Lesson",
+    names,
+    format_func=lambda name: f"{names.index(name) + 1} {LESSONS[name].short_title}",
+    key="lesson",
+    required=True,
+    label_visibility="collapsed",
+    persist_state="session",
+)
+if asked != name:
+    st.query_params["lesson"] = name
+LESSONS[name].draw()

@@ -1,0 +1,31 @@
+"""MMRFS, one pick at a time."""
+
+import streamlit as st
+
+from fpc_core.ui import explore_panels, player, text
+from fpc_core.ui.jobs import background
+from fpc_core.ui.workspace import workspace
+
+work = workspace()
+study, settings = work.study, work.settings
+
+st.subheader("Each pick is the pattern that adds the most", anchor=False)
+st.caption(
+    "MMRFS (maximal marginal relevance feature selection) marks each pattern down for its overlap with earlier picks, "
+    "takes the best, and stops when every row is covered δ times."
+)
+answer = background(
+    "Tracing MMRFS",
+    study,
+    settings._key(),
+    lambda _: (study.trace(settings), study.explore(settings)),
+    wait=1.5,
+    keep_earlier=True,
+)
+if answer.value:
+    trace, found = answer.value
+    if len(trace):
+        player.play(trace, found)
+        text.notes(found.selected.notes)
+    else:
+        explore_panels.nothing_found(found)
