@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import log_softmax
 
 from fpc_core.cancel import checkpoint
 from fpc_core.kernel import kernel
 from fpc_core.models.linear import Linear, by_class
-from fpc_core.models.logistic import fit_logistic
+from fpc_core.models.logistic import fit_logistic, log_chances
 from fpc_core.patterns.bitsets import ItemBits, pad_itemsets
 from fpc_core.patterns.intrinsics import masked_sum
 
@@ -42,7 +41,7 @@ class Card:
 
     @cached_property
     def logs(self) -> np.ndarray:
-        return log_softmax(by_class(self.design @ self.weights), axis=1)
+        return log_chances((self.design @ self.weights).T.copy()).T
 
     @cached_property
     def loss(self) -> float:

@@ -11,6 +11,7 @@ from fpc_core.checks import check_whole
 from fpc_core.items.encoder import ItemEncoder
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.models.base import Head, ScoringClassifier
+from fpc_core.models.blas import one_blas_thread
 from fpc_core.models.boosting import boost
 from fpc_core.models.feature_sets import feature_set
 from fpc_core.models.linear import Linear, Slopes, pool
@@ -123,6 +124,7 @@ def _pooled_runs(training: Training, weights: np.ndarray, rng: np.random.Generat
     )
 
 
+@one_blas_thread()
 def _straight_lines(training: Training, frame: pd.DataFrame, weights: np.ndarray) -> Linear:
     """Logistic regression on the categories and the standardised numbers."""
     vocabulary, some = training.vocabulary, sample_rows(training.table.labels, _LINE_ROWS)

@@ -2,10 +2,15 @@
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax
 
 from fpc_core.cancel import checkpoint
-from fpc_core.models.linear import by_class
+
+
+def log_chances(scores: np.ndarray) -> np.ndarray:
+    """From scored classes by rows to every class by rows, a layout in which sums over classes are fast."""
+    scores = np.vstack([np.zeros_like(scores), scores]) if len(scores) == 1 else scores
+    shifted = scores - scores.max(axis=0)
+    return shifted - np.log(np.exp(shifted).sum(axis=0))
 
 
 def fit_logistic(
@@ -21,13 +26,14 @@ def fit_logistic(
     factor = np.linalg.cholesky(curvature).T
     back = np.linalg.inv(factor)
 
+    columns_first, targets_first = np.ascontiguousarray(design.T), np.ascontiguousarray(targets.T)
+
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
         checkpoint()
         weights = back @ flat.reshape(-1, width)
-        logs = log_softmax(by_class(design @ weights), axis=1)
-        pull = penalties[:, None] * weights
-        gradient = design.T @ (row_weights * np.exp(logs) - targets)[:, -width:] + pull
-        return (pull * weights).sum() / 2 - (targets * logs).sum(), (back.T @ gradient).ravel()
+        logs, pull = log_chances(weights.T @ columns_first), penalties[:, None] * weights
+        gradient = columns_first @ (row_weights.T * np.exp(logs[-width:]) - targets_first[-width:]).T + pull
+        return (pull * weights).sum() / 2 - (targets_first * logs).sum(), (back.T @ gradient).ravel()
 
     first = np.zeros((design.shape[1], width)) if start is None else factor @ start
     found = minimize(loss, first.ravel(), jac=True, method="L-BFGS-B", options={"maxiter": 100, "ftol": 1e-6})

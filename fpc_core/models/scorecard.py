@@ -10,6 +10,7 @@ import pandas as pd
 from fpc_core.checks import check_whole
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.models.base import Head, ScoringClassifier
+from fpc_core.models.blas import one_blas_thread
 from fpc_core.models.card_search import grow
 from fpc_core.models.ensemble import at_most, fine_encoder, fit_ensemble
 from fpc_core.models.linear import Linear
@@ -18,9 +19,8 @@ from fpc_core.models.training import Rows, Training, class_weights
 _MAX_ROWS = 20_000
 _PRACTICE_ROWS = 3000
 _NEIGHBOURS = 10
-_MIX = 0.5
-_OWN = 0.5
-_LEAST = 0.001
+_OWN_SHARE = 0.25  # Of the total weight, against the practice rows'.
+_LEAST_GAIN = 0.001  # In log loss for each row, for a pattern to earn its place.
 
 
 class ScorecardClassifier(ScoringClassifier):
@@ -75,6 +75,7 @@ class ScorecardClassifier(ScoringClassifier):
         predicted = [card.probabilities(rows).argmax(axis=1) for card in cards]
         return np.array(predicted + predicted[-1:] * (self.max_patterns + 1 - len(cards)))
 
+    @one_blas_thread()
     def _cards(
         self, frame: pd.DataFrame, classes: np.ndarray, labels: np.ndarray
     ) -> tuple[Vocabulary, list[Linear], tuple[str, ...]]:
@@ -90,11 +91,9 @@ class ScorecardClassifier(ScoringClassifier):
             teacher = fit_ensemble(training, frame, weights, rng)
             parents, blends = _blends(training, frame, rng)
             taught = teacher.probabilities(Rows(training.vocabulary, blends)) * weights[labels[parents], None]
-            frame, targets = (
-                pd.concat([frame, blends]),
-                np.vstack([targets * _OWN, taught * (2 - _OWN) * len(labels) / len(blends)]),
-            )
-        cards = grow(Rows(training.vocabulary, frame).table, targets, self.max_length, _LEAST * targets.sum())
+            targets = 2 * np.vstack([_OWN_SHARE * targets, (1 - _OWN_SHARE) * len(labels) / len(blends) * taught])
+            frame = pd.concat([frame, blends])
+        cards = grow(Rows(training.vocabulary, frame).table, targets, self.max_length, _LEAST_GAIN * targets.sum())
         return training.vocabulary, [card.to_linear() for card in islice(cards, self.max_patterns + 1)], notes
 
 
@@ -107,7 +106,7 @@ def _blends(
     nearest = np.argsort(distances, axis=1, kind="stable")[:, 1 : _NEIGHBOURS + 1]
     parents = np.arange(min(_PRACTICE_ROWS, 30 * len(frame))) % len(frame)
     partners = nearest[parents, rng.integers(0, nearest.shape[1], len(parents))]
-    donors = np.where(rng.random((frame.shape[1], len(parents))) < _MIX, partners, parents)
+    donors = np.where(rng.random((frame.shape[1], len(parents))) < 0.5, partners, parents)
     return parents, pd.DataFrame(
         {name: frame[name].array.take(rows) for name, rows in zip(frame, donors, strict=True)}
     )

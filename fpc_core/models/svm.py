@@ -18,7 +18,7 @@ Features = Callable[[Training], np.ndarray]
 # C as a multiple of 1 / (a row's mean squared length), so that one scale suits any number of features.
 STRENGTHS = (0.25, 1.0, 4.0, 16.0, 64.0)
 _INNER_FOLDS = 3
-_TUNING_ROWS = 3000
+_TUNING_ROWS = 4500
 _MAX_EPOCHS = 200
 _STEP_WORDS = 30_000_000
 _TOLERANCE = 0.05
@@ -67,11 +67,13 @@ def _held_out_scores(
     labels = training.table.labels[rows]
     parts = deal(labels, _INNER_FOLDS)
     scores = np.zeros((len(costs), len(rows), len(_signs(labels, len(class_weights)))))
-    for part in np.unique(parts):
+    # With rows to spare, one held-out part says enough.
+    tested = np.unique(parts)[: 1 if len(rows) == _TUNING_ROWS else None]
+    for part in tested:
         inner, held_out = training.take(rows[parts != part]), training.table.take(rows[parts == part])
         for at, model in enumerate(_path(inner.table, features(inner), costs, class_weights)):
             scores[at, parts == part] = model.pattern_scores(held_out)
-    return scores, labels
+    return scores[:, np.isin(parts, tested)], labels[np.isin(parts, tested)]
 
 
 def _signs(labels: np.ndarray, n_classes: int) -> np.ndarray:

@@ -37,8 +37,7 @@ class State(NamedTuple):
 
 @kernel
 def build_heap(candidates: Candidates, state: State) -> None:
-    for at in range(len(state.heap) // 2 - 1, -1, -1):
-        _sift_down(candidates.itemsets, state.heap, state.keys, at, len(state.heap))
+    _order_heap(candidates.itemsets, state, len(state.heap))
 
 
 @kernel
@@ -80,8 +79,12 @@ def _select(
     in_turn: bool,
     max_work: int,
 ) -> tuple[int, int]:
-    heap, keys, rows, work = state.heap, state.keys, state.scratch, 0
+    heap, keys, rows, work, discards = state.heap, state.keys, state.scratch, 0, 0
     while n_waiting and n_picks < max_picks and work < max_work:
+        if 24 * discards > n_waiting and not in_turn:
+            work += n_waiting
+            n_waiting, discards = _purge(candidates, state, n_waiting, n_picks), 0
+            continue
         pattern = heap[0]
         start, stop = (
             candidates.starts[candidates.label[pattern]],
@@ -102,6 +105,7 @@ def _select(
         _sift_down(candidates.itemsets, heap, keys, 0, n_waiting)
         if not useful:
             state.discarded_at[pattern] = n_picks
+            discards += 1
             continue
         state.picks[n_picks], state.pick_sizes[n_picks] = pattern, size
         for word in range(len(rows)):
@@ -111,6 +115,28 @@ def _select(
         if count_common(state.needy, state.needy, 0, len(rows)) == 0:
             n_waiting = 0
     return n_waiting, n_picks
+
+
+@inlined
+def _purge(candidates: Candidates, state: State, n_waiting: int, n_picks: int) -> int:
+    """Discard every useless pattern in one sweep, which is cheaper than taking each from the top."""
+    kept, starts = 0, candidates.starts
+    for at in range(n_waiting):
+        pattern = state.heap[at]
+        label = candidates.label[pattern]
+        if _covers_needy(candidates.bits, candidates.itemsets[pattern], state.needy, starts[label], starts[label + 1]):
+            state.heap[kept], state.keys[kept] = pattern, state.keys[at]
+            kept += 1
+        else:
+            state.discarded_at[pattern] = n_picks
+    _order_heap(candidates.itemsets, state, kept)
+    return kept
+
+
+@inlined
+def _order_heap(itemsets: np.ndarray, state: State, size: int) -> None:
+    for at in range(size // 2 - 1, -1, -1):
+        _sift_down(itemsets, state.heap, state.keys, at, size)
 
 
 @inlined

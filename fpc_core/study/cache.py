@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from fpc_core.cancel import checkpoint
+from fpc_core.items.item import Item
 
 T = TypeVar("T")
 
@@ -72,6 +73,8 @@ def _process_cache() -> Cache:
 
 def size_of(value: Any, seen: set[int]) -> int:
     """Roughly the bytes that a value keeps alive. What it shares with other entries counts in each."""
+    if isinstance(value, Item):
+        return _OBJECT_BYTES
     if id(value) in seen or isinstance(value, Cache):
         return 0
     seen.add(id(value))
@@ -82,7 +85,7 @@ def size_of(value: Any, seen: set[int]) -> int:
     if isinstance(value, str | bytes):
         return len(value) + 50
     if isinstance(value, list | tuple):
-        step = len(value) // 16 + 1  # A long list is judged by a sample.
+        step = len(value) // 4 + 1 if len(value) > 8 else 1  # A long list is judged by a sample.
         return step * sum(8 + size_of(part, seen) for part in value[::step])
     if isinstance(value, dict):
         return sum(size_of(part, seen) for part in list(value.values()))

@@ -65,14 +65,20 @@ class Labelled:
 
     def mined(self, settings: Settings, lowest: float | None = None) -> Patterns:
         """With `lowest`, filter the patterns of that support, which gives the same set unless a budget cut it."""
-        if lowest is not None and (low := self.mined(settings.replace(min_support=lowest))).complete:
-            return low._take(
-                Threshold(settings.min_support, settings.per_class, self.class_counts).reached(low._counts)
-            )
-        return self.once(("mined", settings._mining_key()), lambda: self.training(settings).mine(settings))
+
+        def mine() -> Patterns:
+            if lowest in (None, settings.min_support):
+                return self.training(settings).mine(settings)
+            if not (low := self.mined(settings.replace(min_support=lowest))).complete:
+                return self.training(settings).mine(settings)
+            threshold = Threshold(settings.min_support, settings.per_class, self.class_counts)
+            return low._take(threshold.reached(low._counts))
+
+        # A filtered set lacks the notes that mining would write, so it is kept apart.
+        return self.once(("mined", settings._mining_key(), lowest not in (None, settings.min_support)), mine)
 
     def selected(self, settings: Settings, lowest: float | None = None) -> Selection:
-        key = ("selected", settings._mining_key(), settings.delta, settings.measure)
+        key = ("selected", settings._mining_key(), settings.delta, settings.measure, lowest is None)
         return self.once(key, lambda: self.training(settings).select(settings, self.mined(settings, lowest)))
 
 

@@ -7,6 +7,7 @@ from sklearn.svm import SVC
 
 from fpc_core.cancel import checkpoint
 from fpc_core.items.features import find_features
+from fpc_core.models.blas import one_blas_thread
 from fpc_core.models.training import class_weights, deal, sample_rows
 from fpc_core.patterns.bitsets import ItemBits
 
@@ -47,6 +48,7 @@ def forest_predictions(
     return forest.predict(unknown), sum(tree.get_n_leaves() for tree in forest)
 
 
+@one_blas_thread()
 def rbf_predictions(
     train: ItemBits, test: ItemBits, weights: np.ndarray
 ) -> tuple[np.ndarray, float, tuple[str, ...]]:

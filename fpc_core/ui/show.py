@@ -61,7 +61,7 @@ _COLUMNS: dict[str, Any] = {
     "first": NumberColumn("Accuracy, first rule", format=_PERCENT),
     "majority": NumberColumn("Accuracy, majority vote", format=_PERCENT),
 }
-_SHARES = [name for name, look in _COLUMNS.items() if "%%" in str(look["type_config"])]
+_SHARES = [name for name, look in _COLUMNS.items() if "%%" in str(look.get("type_config"))]
 
 
 def chart(figure: go.Figure, key: str, **selecting: Any) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import streamlit as st
+from joblib import cpu_count
 
 from fpc_core.data.dataset import Dataset
 from fpc_core.data.source import Source
@@ -16,6 +17,7 @@ from fpc_core.ui import launch, text
 from fpc_core.ui.view import SERVED, UPLOAD, View, current
 
 MAX_CV_ROWS = 50_000
+_THREADS = min(cpu_count(), 4)
 
 # Keys hold a digest of the data, so only someone who has the same data can reach an entry.
 CACHE = Cache()
@@ -110,4 +112,4 @@ def sample_study(name: str) -> Study:
 
 
 def _study(data: Dataset) -> Study:
-    return Study(data.X, data.y, max_rows=MAX_CV_ROWS)._sharing(CACHE, data.digest)
+    return Study(data.X, data.y, n_jobs=_THREADS, max_rows=MAX_CV_ROWS)._sharing(CACHE, data.digest)
