@@ -55,12 +55,19 @@ class TableEstimator(BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
-        if tags.transformer_tags:
-            tags.transformer_tags.preserves_dtype = []
         return tags
 
 
-class ItemEncoder(TransformerMixin, TableEstimator):
+class TableTransformer(TransformerMixin, TableEstimator):
+    """Whatever goes in, boolean columns come out."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = []
+        return tags
+
+
+class ItemEncoder(TableTransformer):
     """Turn a raw table into boolean items with readable names.
 
     A category gives an item for each value, a number one for each interval, and a date those of its

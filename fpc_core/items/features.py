@@ -133,7 +133,7 @@ def _fit(name: str, column: pd.Series, kind: Kind, part: str | None, max_categor
 def _date_part(column: pd.Series, part: str | None) -> pd.Series:
     if part is None:
         return column
-    numbers = getattr(to_dates(column).dt, part)
+    numbers = getattr(to_dates(column).dt, "day_of_week" if part == "weekday" else part)
     return numbers.map(_DATE_NAMES[part]) if part in _DATE_NAMES else numbers
 
 

@@ -5,12 +5,11 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from fpc_core.items.encoder import TableEstimator
+from fpc_core.items.encoder import TableTransformer
 from fpc_core.items.inputs import encode_classes
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.models.base import Head, ScoringClassifier
@@ -23,7 +22,7 @@ from fpc_core.models.wrapped import Wrapped
 from fpc_core.patterns.pattern_set import words
 
 
-class PatternFeatures(TransformerMixin, TableEstimator):
+class PatternFeatures(TableTransformer):
     """Turn a raw table into boolean columns: every single item, then the patterns that MMRFS selects.
 
     The parameters are those of `Settings`.

@@ -32,10 +32,9 @@ def predict_table(model: Any, rows: Any, *, top: int = 3) -> pd.DataFrame:
     --------
     >>> from fpc_core import RuleClassifier
     >>> model = RuleClassifier().fit(pd.DataFrame({"colour": ["red", "red", "blue"]}), ["yes", "yes", "no"])
-    >>> predict_table(model, pd.DataFrame({"Colour": ["RED", "pink"]}))[["prediction", "unseen"]]
-      prediction         unseen
-    0        yes
-    1        yes  colour = pink
+    >>> scored = predict_table(model, pd.DataFrame({"Colour": ["RED", "pink"]}))
+    >>> scored["prediction"].tolist(), scored["unseen"].tolist()
+    (['yes', 'yes'], ['', 'colour = pink'])
     """
     if not isinstance(model, TableClassifier):
         raise FPCError(

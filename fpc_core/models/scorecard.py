@@ -91,9 +91,13 @@ class ScorecardClassifier(ScoringClassifier):
             teacher = fit_ensemble(training, frame, weights, rng)
             parents, blends = _blends(training, frame, rng)
             taught = teacher.probabilities(Rows(training.vocabulary, blends)) * weights[labels[parents], None]
-            targets = 2 * np.vstack([_OWN_SHARE * targets, (1 - _OWN_SHARE) * len(labels) / len(blends) * taught])
+            targets = 2 * np.vstack(
+                [_OWN_SHARE * targets, (1 - _OWN_SHARE) * len(labels) / len(blends) * taught]
+            )
             frame = pd.concat([frame, blends])
-        cards = grow(Rows(training.vocabulary, frame).table, targets, self.max_length, _LEAST_GAIN * targets.sum())
+        cards = grow(
+            Rows(training.vocabulary, frame).table, targets, self.max_length, _LEAST_GAIN * targets.sum()
+        )
         return training.vocabulary, [card.to_linear() for card in islice(cards, self.max_patterns + 1)], notes
 
 

@@ -124,7 +124,9 @@ def _purge(candidates: Candidates, state: State, n_waiting: int, n_picks: int) -
     for at in range(n_waiting):
         pattern = state.heap[at]
         label = candidates.label[pattern]
-        if _covers_needy(candidates.bits, candidates.itemsets[pattern], state.needy, starts[label], starts[label + 1]):
+        if _covers_needy(
+            candidates.bits, candidates.itemsets[pattern], state.needy, starts[label], starts[label + 1]
+        ):
             state.heap[kept], state.keys[kept] = pattern, state.keys[at]
             kept += 1
         else:

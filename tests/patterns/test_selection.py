@@ -1,0 +1,51 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from fpc_core import FPCError, Settings, mine_patterns, select_patterns
+from fpc_core.study.trace import trace
+from tests.patterns import brute_force
+
+
+@pytest.mark.parametrize("measure", ["information_gain", "fisher_score"])
+def test_lazy_loop_equals_the_plain_one(measure):
+    for seed in range(60):
+        items, labels = brute_force.random_table(seed)
+        patterns, delta = mine_patterns(items, labels, 0.1, kind=("all", "minimal")[seed % 2]), 1 + seed % 4
+        relevance = patterns.to_frame().set_index("itemsets")[measure].clip(upper=1e9).to_dict()
+        picks, short = brute_force.mmrfs(items, labels, relevance, delta)
+        selected = select_patterns(patterns, delta, measure=measure)
+        frame = selected.to_frame()
+        assert frame["itemsets"].tolist() == list(picks), seed
+        assert frame["marginal_gain"].tolist() == pytest.approx(list(picks.values()))
+        assert selected.rows_short == short
+
+
+def test_the_trace_is_the_selection():
+    for seed in range(1, 30):
+        patterns = mine_patterns(*brute_force.random_table(seed), 0.1)
+        selected, steps = (
+            select_patterns(patterns, 2).to_frame(),
+            trace(patterns, Settings(delta=2)).to_frame(),
+        )
+        assert len(steps) == len(selected)
+        for step, pick in zip(steps.itertuples(), selected.itertuples(), strict=True):
+            assert (step.pattern, step.marginal_gain) == (pick.pattern, pick.marginal_gain)
+            assert all(other["marginal_gain"] <= step.marginal_gain for other in step.runners_up)
+            assert all(other["marginal_gain"] >= step.marginal_gain for other in step.discarded)
+
+
+@pytest.mark.parametrize(("delta", "size", "short"), [(1, 2, 0), (2, 4, 0), (3, 6, 0), (4, 6, 8)])
+def test_delta_sets_how_many_are_selected(delta, size, short):
+    y = np.repeat(["a", "b"], 4)
+    items = pd.DataFrame({f"{label}{copy}": y == label for label in "ab" for copy in range(3)})
+    selected = select_patterns(mine_patterns(items, y, max_length=1), delta)
+    assert (len(selected), selected.rows_short) == (size, short)
+    assert ("Coverage fell short" in repr(selected)) == bool(short)
+
+
+def test_bad_input():
+    with pytest.raises(FPCError, match="delta"):
+        select_patterns(mine_patterns(*brute_force.random_table(1)), 0)
+    with pytest.raises(FPCError, match="mine_patterns"):
+        select_patterns(pd.DataFrame())
