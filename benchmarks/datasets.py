@@ -18,7 +18,8 @@ _MONKS = "a1 a2 a3 a4 a5 a6"
 _CODES = {
     "anneal": "formability enamelability bore packing",
     "austral": "A1 A4 A5 A6 A8 A9 A11 A12",
-    "heart": "sex chest fasting_blood_sugar resting_electrocardiographic_results exercise_induced_angina thal",
+    "heart": "sex chest fasting_blood_sugar resting_electrocardiographic_results "
+    "exercise_induced_angina thal",
     "monks-1": _MONKS,
     "monks-2": _MONKS,
 }

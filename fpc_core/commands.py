@@ -12,7 +12,6 @@ from typing import Any
 import pandas as pd
 from tqdm import tqdm
 
-from fpc_core.cli import SETTINGS
 from fpc_core.data.dataset import Dataset
 from fpc_core.data.export import to_csv, write_whole
 from fpc_core.data.options import Options
@@ -140,7 +139,9 @@ def _load(options: Namespace) -> tuple[Table, Dataset]:
 
 
 def _settings(options: Namespace) -> Settings:
-    typed = {name: getattr(options, name) for name in SETTINGS if getattr(options, name) is not None}
+    typed = {
+        name: getattr(options, name) for name in Settings().to_dict() if getattr(options, name) is not None
+    }
     return read_settings(Settings.preset(options.preset), typed)
 
 

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+import numba.extending
+import numpy as np
 from numba.core import event
 
 COMPILING = "Compiling the search for this machine. This happens once and takes about half a minute."
@@ -20,7 +22,17 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
     """A part of a kernel. It allocates nothing, so it can skip the reference counts that slow hot loops."""
-    return numba.njit(function, nogil=True, error_model="numpy", forceinline=True, _nrt=False)
+    return numba.njit(function, nogil=True, error_model="numpy", forceinline=True, _nrt=False)  # type: ignore[call-overload]
+
+
+def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
+    """Machine code for kernels to call. Callers leave out the definition's first argument."""
+    return numba.extending.intrinsic(definition)
+
+
+def for_kernel(values: np.ndarray, dtype: type) -> np.ndarray:
+    """Contiguous and writable, since any other layout would be compiled for all over again."""
+    return np.require(values, dtype, ["C", "W"])
 
 
 class _CompileNotice(event.Listener):

@@ -41,7 +41,8 @@ theirs = published(work.source.name) if work.is_sample_as_shipped else {}
 show.chart(figures.accuracy(result, theirs), "accuracy")
 text.notes(
     [
-        "Ten stratified folds, the same for every method. The verdict is a paired t-test, corrected for the folds' overlap.",
+        "Ten stratified folds, the same for every method. The verdict is a paired t-test, corrected for "
+        "the folds' overlap.",
         *[CREDIT] * bool(theirs),
         *result.notes,
     ]

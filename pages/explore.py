@@ -44,7 +44,10 @@ with picture:
         )
         min_gain = explore_panels.suggestion(work)
         full_height = st.toggle("Whole bound", help="Zoom out to the top of the bound.")
-        hint = f"The gain that the best pattern reaches by luck: the highest in {shuffles_for(len(work.data.y))} searches with shuffled labels."
+        hint = (
+            "The gain that the best pattern reaches by luck: "
+            f"the highest in {shuffles_for(len(work.data.y))} searches with shuffled labels."
+        )
         with_chance = st.toggle("Chance line", True, help=hint)
     chance = None
     with st.container():
@@ -71,7 +74,8 @@ with picture:
             show.chart(scatter, "scatter", **inspector.selecting(found, "scatter"))
     if settings.per_class and not by_length:
         st.caption(
-            "Min support is counted within a class, but the axis is the whole table. So it is a band: a pattern inside passes only if enough of its rows share a class."
+            "Min support is counted within a class, but the axis is the whole table. So it is a band: a "
+            "pattern inside passes only if enough of its rows share a class."
         )
 
 stability = None

@@ -9,7 +9,7 @@ asked = st.query_params.get("lesson", "").strip().lower()
 by_number = {str(number): name for number, name in enumerate(names, start=1)}
 st.session_state.setdefault("lesson", asked if asked in LESSONS else by_number.get(asked, names[0]))
 
-name = st.segmented_control(
+st.segmented_control(
     "Lesson",
     names,
     format_func=lambda name: f"{names.index(name) + 1} {LESSONS[name].short_title}",
@@ -18,6 +18,7 @@ name = st.segmented_control(
     label_visibility="collapsed",
     persist_state="session",
 )
+name = st.session_state["lesson"]
 if asked != name:
     st.query_params["lesson"] = name
 LESSONS[name].draw()

@@ -50,7 +50,8 @@ if name != SAVED:
         ).final:
             own, majority = tested.to_frame().itertuples()
             st.markdown(
-                f"Expect **{own.accuracy:.1%}** right ({own.low:.1%} to {own.high:.1%}); always guessing the majority gets {majority.accuracy:.1%}."
+                f"Expect **{own.accuracy:.1%}** right ({own.low:.1%} to {own.high:.1%}); always guessing "
+                f"the majority gets {majority.accuracy:.1%}."
             )
     text.notes([*model.notes_, *(tested.notes if tested else ())])
 

@@ -81,7 +81,8 @@ with steps:
 show.results(found.steps, ["step", "rules", "removed", "first", "majority"])
 text.notes(
     [
-        f"Rules have up to four items, on MDL intervals, and min support {support_text(settings.min_support)} within their class. δ and the advanced settings play no part.",
+        "Rules have up to four items, on MDL intervals, and min support "
+        f"{support_text(settings.min_support)} within their class. δ and the advanced settings play no part.",
         *found.notes,
     ]
 )
@@ -94,4 +95,4 @@ show.results(
 if len(found.rules) > show.MAX_TABLE_ROWS:
     st.caption(f"The first {show.MAX_TABLE_ROWS:,} are listed; the download has all.")
 if answer.is_final:
-    show.download("Rules", "rules.csv", lambda: found.rules)
+    show.download("Rules", "rules.csv", found.rules.copy)

@@ -11,8 +11,8 @@ study, settings = work.study, work.settings
 
 st.subheader("Each pick is the pattern that adds the most", anchor=False)
 st.caption(
-    "MMRFS (maximal marginal relevance feature selection) marks each pattern down for its overlap with earlier picks, "
-    "takes the best, and stops when every row is covered δ times."
+    "MMRFS (maximal marginal relevance feature selection) marks each pattern down for its overlap with "
+    "earlier picks, takes the best, and stops when every row is covered δ times."
 )
 answer = background(
     "Tracing MMRFS",

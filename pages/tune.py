@@ -28,7 +28,8 @@ if (grid := answer.value) is None:
 with st.container():
     if grid._is_filled:
         st.markdown(
-            f"{grid._summary()} **{grid._nested_summary() or 'The nested cross-validation is not finished.'}**"
+            f"{grid._summary()} "
+            f"**{grid._nested_summary() or 'The nested cross-validation is not finished.'}**"
         )
         chosen = {"min_support": grid.recommended.min_support, "delta": grid.recommended.delta}
         is_in_use = work.settings.replace(**chosen)._key() == work.settings._key()

@@ -31,7 +31,8 @@ def rule_scatter(rules: RuleStudy) -> go.Figure:
     shown, kept = thin(x, y, np.arange(len(x)), 1500), rules.rules.iloc[:-1].head(1500)
     name = "Mined" + " (thinned)" * (len(shown) < len(x))
     hover = [
-        f"<b>{literal(rule['pattern'], 120)}</b><br>→ {literal(rule['class'])}, {rule['right']:,} of {rule['count']:,} rows"
+        f"<b>{literal(rule['pattern'], 120)}</b><br>→ {literal(rule['class'])}, {rule['right']:,} of "
+        f"{rule['count']:,} rows"
         for rule in kept.to_dict("records")
     ]
     colours = [class_colour(at) for at in np.searchsorted(rules._classes, kept["class"].to_numpy())]

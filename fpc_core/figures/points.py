@@ -31,7 +31,7 @@ def points(exploration: Exploration, patterns: Patterns, limit: int) -> Points:
 
 
 def thin(x: np.ndarray, y: np.ndarray, keys: np.ndarray, limit: int) -> np.ndarray:
-    """Keep the upper edge, a point in every occupied region, and a sample that a slider move does not reshuffle."""
+    """Keep the upper edge, a point in each occupied region, and a sample that is stable under sliders."""
     if len(x) <= limit:
         return np.arange(len(x))
     column, highest_first = (x / x.max() * 150).astype(np.int64), np.argsort(-y, kind="stable")

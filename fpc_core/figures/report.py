@@ -13,7 +13,7 @@ from fpc_core.study.comparison import Comparison
 from fpc_core.study.exploration import Exploration
 
 _STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem; color: #222 }
+body { font: 16px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
 table { border-collapse: collapse; font-size: 14px; width: 100% }
 th, td { border-bottom: 1px solid #ddd; padding: .25rem .6rem; text-align: left }
 .verdict { font-size: 1.25rem; font-weight: 600 }

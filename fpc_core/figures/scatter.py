@@ -111,7 +111,7 @@ def gain_by_length(exploration: Exploration) -> go.Figure:
     found, heights = exploration.patterns, exploration._heights(exploration.patterns)
     lengths, sizes = np.unique(found._length, return_counts=True)
     quartiles = np.array([np.quantile(heights[found._length == n], [0, 0.25, 0.5, 0.75, 1]) for n in lengths])
-    box = dict(
+    box: dict[str, Any] = dict(
         zip(("lowerfence", "q1", "median", "q3", "upperfence"), quartiles.reshape(-1, 5).T, strict=True)
     )
     box |= {
@@ -206,7 +206,7 @@ def _hovers(cloud: Points) -> np.ndarray:
 
 
 def _threshold(exploration: Exploration) -> tuple[dict[str, Any], dict[str, Any]]:
-    """By class, the threshold is a band on this axis: inside it, a pattern passes if its rows share a class."""
+    """By class, the threshold is a band: inside it, a pattern passes if its rows share a class."""
     threshold, n_rows = exploration._threshold, exploration.patterns._table.n_rows
     low = high = threshold.table_need
     if threshold.per_class:
@@ -214,7 +214,8 @@ def _threshold(exploration: Exploration) -> tuple[dict[str, Any], dict[str, Any]
     left, right = min(low / n_rows, 1), min(high / n_rows, 1)
     edge = {"color": style.NEUTRAL, "width": 1, "dash": "dash"}
     band = {"type": "rect", "x0": left, "x1": right, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
-    text = f" min support: {support_text(threshold.min_support)} {'in one class' if threshold.per_class else 'of the table'} "
+    scope = "in one class" if threshold.per_class else "of the table"
+    text = f" min support: {support_text(threshold.min_support)} {scope} "
     place = (
         {"x": right, "xanchor": "left"}
         if right < 0.6

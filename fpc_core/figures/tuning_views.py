@@ -14,7 +14,7 @@ _DELTA_AXIS = "δ (times each row is covered)"
 
 
 def tuning_map(tuning: Tuning, value: str = "accuracy", current: Settings | None = None) -> go.Figure:
-    """The "accuracy" or the number of "patterns" in each cell, with the recommended and `current` ones framed."""
+    """Each cell's "accuracy" or "patterns", with the recommended and `current` cells framed."""
     check_choice("value", value, ("accuracy", "patterns"))
     frame, shape = tuning.to_frame(), tuning._by_fold.shape[:2]
     template = "%{z:.1%}" if value == "accuracy" else "%{z:.0f}"

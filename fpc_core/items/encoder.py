@@ -33,7 +33,7 @@ class TableEstimator(BaseEstimator):
 
     def _store(self, arguments: dict[str, Any]) -> None:
         """Keep a constructor's arguments under their own names, as scikit-learn requires."""
-        vars(self).update({name: value for name, value in arguments.items() if name != "self"})
+        self.__dict__.update({name: value for name, value in arguments.items() if name != "self"})
 
     def _fit_frame(self, X: Any) -> pd.DataFrame:
         frame = as_frame(X)

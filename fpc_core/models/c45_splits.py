@@ -159,7 +159,7 @@ def _scan(
     least: float,
     out: np.ndarray,
 ) -> tuple[float, float, int]:
-    """Move rows from `counts[1]` to `counts[0]`; return the best cut's left weight, its disorder and the cuts tried."""
+    """Move rows from `counts[1]` to `counts[0]`. Gives the best left weight and disorder, and the tries."""
     left, right, best_left, best, tried = 0.0, 0.0, 0.0, np.inf, 0
     for count in counts[1]:
         right += count

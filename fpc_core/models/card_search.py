@@ -143,7 +143,7 @@ def _by_bit(table: ItemBits, values: np.ndarray) -> np.ndarray:
 
 @kernel
 def _sums(first: np.ndarray, second: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """For each row of `values`, its sum over the rows common to each bitset in `first` and each in `second`."""
+    """Each row of `values`, summed over what each bitset in `first` shares with each in `second`."""
     sums = np.empty((len(values), len(first), len(second)))
     for layer in range(len(values)):
         for a in range(len(first)):

@@ -11,6 +11,7 @@ from scipy.special import softmax
 from fpc_core.cancel import checkpoint
 from fpc_core.items.item import describe
 from fpc_core.items.vocabulary import Vocabulary
+from fpc_core.kernel import for_kernel
 from fpc_core.models.training import Rows
 from fpc_core.patterns.bitsets import NO_ITEM, ItemBits, add_weights, stack_itemsets
 from fpc_core.patterns.pattern_set import words
@@ -48,7 +49,7 @@ class Linear:
         step = max(1, _CHUNK_CELLS // int(table.starts[-1]))
         for at in range(0, len(self.itemsets), step):
             checkpoint()
-            weights = np.require(self.weights[at : at + step], float, "CW")
+            weights = for_kernel(self.weights[at : at + step], float)
             add_weights(totals, table.cover(self.itemsets[at : at + step]), weights)
         return totals[table.positions] + self.intercept
 
@@ -99,7 +100,7 @@ class Linear:
         """For each column and the base: every row's case, the cases in words, and their worth by class."""
         items, singles = rows.vocabulary.items, np.count_nonzero(self.itemsets != NO_ITEM, axis=1) == 1
         by_feature: dict[str, list[int]] = {}
-        for at in np.flatnonzero(singles):
+        for at in np.flatnonzero(singles).tolist():
             by_feature.setdefault(items[self.itemsets[at, 0]].feature, []).append(at)
         for group in by_feature.values():
             checkpoint()
@@ -161,9 +162,9 @@ def _strongest(amounts: np.ndarray, top: int | None) -> tuple[np.ndarray, np.nda
     left, every_row = amounts.copy(), np.arange(len(amounts))
     left[:, -1] = np.where((amounts[:, :-1] > 0).any(axis=1), 0, 1)
     chosen = np.full((len(amounts), min(top, amounts.shape[1])), -1)
-    for place in range(chosen.shape[1]):
+    for turn in range(chosen.shape[1]):
         best = left.argmax(axis=1)
-        chosen[:, place] = np.where(left[every_row, best] > 0, best, -1)
+        chosen[:, turn] = np.where(left[every_row, best] > 0, best, -1)
         left[every_row, best] = 0
     at, place = np.nonzero(chosen >= 0)
     return at, chosen[at, place]

@@ -69,7 +69,7 @@ def read_rows(model: TableClassifier, source: Any, **options: Any) -> Table:
     habits = {name: learned.pop(name) for name in ("decimal", "day_first") if name in learned}
     given = {"name": str(getattr(source, "name", "")), "types": types} | learned | given
     table = read_table(data, **given)
-    # Where the new file leaves a choice open, such as which of 01/02 is the day, the training file settles it.
+    # Where the new file leaves a choice open, such as the day in 01/02, the training file settles it.
     doubts = [note for note in table.notes if " could " in note]
     settled = {
         name: habit for name, habit in habits.items() if any(f"override: {name})" in d for d in doubts)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from fpc_core.cancel import checkpoint
 from fpc_core.items.vocabulary import Vocabulary
+from fpc_core.kernel import for_kernel
 from fpc_core.models.linear import Linear
 from fpc_core.models.training import Rows
 from fpc_core.patterns.bitsets import first_covering
@@ -15,7 +16,7 @@ from fpc_core.patterns.pattern_set import words
 
 @dataclass(frozen=True, eq=False)
 class RuleList:
-    """`counts` are each rule's matched training rows by class; `default` those that the default class takes."""
+    """`counts` are each rule's matched training rows by class; `default` those left to the default."""
 
     itemsets: np.ndarray
     labels: np.ndarray
@@ -74,7 +75,7 @@ class RuleList:
         """The first of these rules that matches each row, or one past the last rule."""
         checkpoint()
         table = rows.table
-        places = first_covering(table.bits, table.all_rows, np.require(self.itemsets[among], np.int32, "CW"))
+        places = first_covering(table.bits, table.all_rows, for_kernel(self.itemsets[among], np.int32))
         return np.append(among, self.size)[places[table.positions]]
 
     def _reason(self, vocabulary: Vocabulary, at: int) -> str:

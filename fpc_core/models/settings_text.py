@@ -38,7 +38,8 @@ def read_numbers(text: str) -> tuple[float, ...]:
     if len(parts) == 1 and ";" not in text:
         if parts[0].count(",") == 1 and "." not in text:
             raise FPCError(
-                f"{text!r} could be one number or two. Write a decimal point, no thousands marks, and spaces between numbers."
+                f"{text!r} could be one number or two. Write a decimal point, no thousands marks, and "
+                "spaces between numbers."
             )
         parts = parts[0].split(",")
     try:

@@ -37,7 +37,7 @@ def descend(
     tolerance: float,
     max_visits: int,
 ) -> tuple[np.ndarray, float, bool]:
-    """Improve `alphas` in place on the rows `which`; return weights, intercept and whether they are optimal."""
+    """Improve `alphas` in place on the rows `which`. Gives weights, intercept and whether it converged."""
     sums = np.zeros(len(design.means), np.float32)
     pull, offset, converged = _epochs(design, which.copy(), signs, costs, alphas, sums, tolerance, max_visits)
     mean_square = 0.0

@@ -100,7 +100,8 @@ class Tree:
         self, rows: Rows
     ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, list[tuple[Node, int]]]]:
         columns: dict[int, np.ndarray] = {}
-        pending = [(self.root, self.root.counts, np.arange(len(rows)), np.ones(len(rows)), [][:])]
+        path: list[tuple[Node, int]] = []
+        pending = [(self.root, self.root.counts, np.arange(len(rows)), np.ones(len(rows)), path)]
         while pending:
             node, inherited, which, weights, path = pending.pop()
             if not node.children:

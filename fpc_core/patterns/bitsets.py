@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from fpc_core.kernel import inlined, kernel
+from fpc_core.kernel import for_kernel, inlined, kernel
 from fpc_core.patterns.intrinsics import lowest_bit, popcount
 
 NO_ITEM = -1
@@ -36,7 +36,7 @@ class ItemBits:
         padding = 64 * starts[:-1] - (np.cumsum(class_counts) - class_counts)
         positions = np.empty(len(labels), np.int64)
         positions[order] = np.arange(len(labels)) + np.repeat(padding, class_counts)
-        blocks = [_pack(np.require(block, bool, "CW"), order, class_counts, starts) for block in masks]
+        blocks = [_pack(for_kernel(block, bool), order, class_counts, starts) for block in masks]
         bits = np.concatenate([np.empty((0, starts[-1]), np.uint64), *blocks])
         return cls(bits, labels, class_counts, starts, positions)
 
@@ -71,12 +71,12 @@ class ItemBits:
 
     def cover(self, itemsets: np.ndarray) -> np.ndarray:
         """The bitset of each pattern."""
-        return _cover(self.bits, self.all_rows, np.require(itemsets, np.int32, "CW"))
+        return _cover(self.bits, self.all_rows, for_kernel(itemsets, np.int32))
 
     def count(self, itemsets: np.ndarray, within: np.ndarray | None = None) -> np.ndarray:
         """Matched rows, as patterns by classes."""
         rows = self.all_rows if within is None else within
-        return _count(self.bits, rows, self.starts, np.require(itemsets, np.int32, "CW"))
+        return _count(self.bits, rows, self.starts, for_kernel(itemsets, np.int32))
 
     def singles(self) -> np.ndarray:
         return np.arange(len(self.bits), dtype=np.int32)[:, None]

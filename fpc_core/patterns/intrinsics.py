@@ -5,7 +5,8 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+
+from fpc_core.kernel import intrinsic
 
 _LANES = ir.VectorType(ir.FloatType(), 64)
 _ZEROS = ir.Constant(_LANES, None)

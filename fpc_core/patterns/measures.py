@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from fpc_core.kernel import inlined, kernel
+from fpc_core.kernel import for_kernel, inlined, kernel
 
 MEASURES = {"information_gain": "Information gain", "fisher_score": "Fisher score"}
 
@@ -16,7 +16,7 @@ def score(measure: str, counts: np.ndarray, class_counts: np.ndarray) -> np.ndar
 def information_gain(counts: np.ndarray, class_counts: np.ndarray) -> np.ndarray:
     """In bits, for `counts` of patterns by classes."""
     class_counts = np.array(class_counts, np.int64)
-    return _gains(np.require(counts, np.int32, "CW"), class_counts, xlogx_table(int(class_counts.sum())))
+    return _gains(for_kernel(counts, np.int32), class_counts, xlogx_table(int(class_counts.sum())))
 
 
 def fisher_score(counts: np.ndarray, class_counts: np.ndarray) -> np.ndarray:

@@ -26,7 +26,7 @@ class Cache:
         self._lock = Lock()
 
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """The stored value, or else compute it. If another thread is at it, wait, and take over if it gives up."""
+        """The stored value, or compute it. If another thread is at it, wait, and take over if it quits."""
         while True:
             with self._lock:
                 if key in self._entries:

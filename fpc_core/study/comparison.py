@@ -58,8 +58,8 @@ class Verdict:
         change, low, high = (f"{round(100 * x, 1) + 0:+.1f}" for x in (self.difference, self.low, self.high))
         chance = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
         return (
-            f"Patterns {lead} here: {change} points against single items with {CLASSIFIER_TITLES[self.classifier]} "
-            f"(95% interval {low} to {high}, {chance})."
+            f"Patterns {lead} here: {change} points against single items with "
+            f"{CLASSIFIER_TITLES[self.classifier]} (95% interval {low} to {high}, {chance})."
         )
 
 

@@ -52,7 +52,7 @@ class Exploration:
         return [item.name for item in self.patterns._items]
 
     def describe(self, items: Iterable[str]) -> pd.DataFrame:
-        """The columns of `Patterns.to_frame` for the pattern of these items, and the `bound` at its support."""
+        """The pattern of these items, in the columns of `Patterns.to_frame`, with its `bound`."""
         return self._described(self.patterns._of(self._itemset(items)))
 
     def matches(self, items: Iterable[str]) -> np.ndarray:
@@ -70,7 +70,7 @@ class Exploration:
         return pd.concat([rows, matches], axis=1)
 
     def _at_points(self, points: Iterable[tuple[float, float]], limit: int = 500) -> tuple[pd.DataFrame, int]:
-        """The patterns drawn at these (support, score) points, selected ones first, and how many there are."""
+        """The patterns at these (support, score) points, selected ones first, and how many there are."""
         wanted = np.array([*points], float).reshape(-1, 2)
         keys = point_keys(np.rint(wanted[:, 0] * self.patterns._table.n_rows), wanted[:, 1])
         frequent, rare = (

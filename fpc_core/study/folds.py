@@ -64,7 +64,7 @@ class Labelled:
         return Training.encode(self.frame, self.classes, self.labels, encoder)
 
     def mined(self, settings: Settings, lowest: float | None = None) -> Patterns:
-        """With `lowest`, filter the patterns of that support, which gives the same set unless a budget cut it."""
+        """With `lowest`, filter that support's patterns: the same set, unless a budget cut them."""
 
         def mine() -> Patterns:
             if lowest in (None, settings.min_support):

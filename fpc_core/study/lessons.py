@@ -60,8 +60,9 @@ class Split:
             raise FPCError("Each class needs at least one row.")
 
     @classmethod
-    def of_shares(cls, support: float, prior: float, confidence: float, n_rows: int = 1000) -> "Split":
+    def of_shares(cls, support: float, prior: float, confidence: float) -> "Split":
         """The nearest table that can exist: a pattern cannot match more rows of a class than there are."""
+        n_rows = 1000
         matched, yes = round(support * n_rows), round(prior * n_rows)
         both = min(max(round(confidence * matched), matched + yes - n_rows), yes)
         return cls(both, matched - both, yes - both, n_rows - matched - yes + both)

@@ -1,4 +1,4 @@
-"""Two checks against luck: the gain that shuffled labels reach, and whether other rows select a pattern too."""
+"""Two checks against luck: what shuffled labels reach, and whether other rows select a pattern too."""
 
 import numpy as np
 
@@ -27,7 +27,7 @@ def best_by_chance(whole: Labelled, settings: Settings) -> np.ndarray:
 
 
 def stability(whole: Labelled, folds: Folds, settings: Settings) -> np.ndarray:
-    """For each pattern selected on all rows, the share of folds that select one matching nearly the same rows."""
+    """For each pattern selected on all rows, the share of folds that select nearly the same rows."""
     own, again = _covers(whole, folds.whole, settings), []
     for theirs in folds.run(_fold_covers, [(folds.whole, settings)]):
         again.append(overlaps(own, theirs).max(axis=1, initial=0) >= SAME_ROWS)

@@ -85,9 +85,9 @@ class Outcome:
 def find_methods(names: Iterable[str] | None) -> list[Method]:
     by_key = {name.casefold(): method for name, method in METHODS.items()}
     wanted = list(METHODS if names is None else [names] if isinstance(names, str) else names)
-    if unknown := [name for name in wanted if str(name).strip().casefold() not in by_key] or [None] * (
-        not wanted
-    ):
+    if not wanted:
+        raise FPCError(f"methods must name at least one of {', '.join(METHODS)}.")
+    if unknown := [name for name in wanted if str(name).strip().casefold() not in by_key]:
         raise FPCError(f"There is no method named {unknown[0]!r}. Choose from {', '.join(METHODS)}.")
     return list(dict.fromkeys(by_key[name.strip().casefold()] for name in wanted))
 

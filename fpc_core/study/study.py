@@ -80,7 +80,8 @@ class Study:
 
     def __repr__(self) -> str:
         rows, columns = self._whole.table.shape
-        return f"Study({rows:,} rows × {columns:,} columns, {len(self._whole.classes)} classes, {self._n_folds} folds)"
+        n_classes = len(self._whole.classes)
+        return f"Study({rows:,} rows × {columns:,} columns, {n_classes} classes, {self._n_folds} folds)"
 
     def explore(self, settings: Settings | None = None, **changes: Any) -> Exploration:
         """Mine and select on all rows."""
@@ -120,14 +121,14 @@ class Study:
         return run_tuning(self._folds, settings_from(settings, changes), supports, deltas, nested, progress)
 
     def chance(self, settings: Settings | None = None, **changes: Any) -> float:
-        """The score that the best pattern reaches by luck: its 95th percentile over shuffles of the labels."""
+        """The highest score that any pattern reaches in 20 shuffles of the labels (3 past 100,000 rows)."""
         settings = settings_from(settings, changes)
         key = ("chance", settings._mining_key(), settings.measure)
         best = self._whole.once(key, lambda: luck.best_by_chance(self._whole, settings))
-        return float(np.quantile(best, 0.95, method="higher"))
+        return float(best.max())
 
     def stability(self, settings: Settings | None = None, **changes: Any) -> np.ndarray:
-        """For each selected pattern, the share of folds that select it, or one with 80% of its rows in common."""
+        """For each selected pattern, the share of folds that select one with 80% of the same rows."""
         return luck.stability(self._whole, self._folds, settings_from(settings, changes))
 
     def trace(self, settings: Settings | None = None, **changes: Any) -> Trace:

@@ -75,16 +75,19 @@ class Tuning:
     def _summary(self) -> str:
         cell, best = self._simplest, self._best
         return (
-            f"Recommended: {self._name(cell)}, with {self._sizes[cell].mean():.0f} patterns. It is the simplest "
-            f"setting within one standard error of the best cell ({self._name(best)}), "
-            f"whose {self._by_fold[best].mean():.1%} is optimistic."
+            f"Recommended: {self._name(cell)}, with {self._sizes[cell].mean():.0f} patterns. It is the "
+            f"simplest setting within one standard error of the best cell ({self._name(best)}), whose "
+            f"{self._by_fold[best].mean():.1%} is optimistic."
         )
 
     def _nested_summary(self) -> str:
         if self._nested is None:
             return ""
         low, high = accuracy_interval(self._nested, self._n_rows)
-        return f"Expect {self.nested_accuracy:.1%} from tuning this way (nested cross-validation, {low:.1%} to {high:.1%})."
+        return (
+            f"Expect {self.nested_accuracy:.1%} from tuning this way "
+            f"(nested cross-validation, {low:.1%} to {high:.1%})."
+        )
 
     def __repr__(self) -> str:
         grid = self.to_frame().pivot(index="min_support", columns="delta", values="accuracy")

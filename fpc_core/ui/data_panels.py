@@ -171,5 +171,6 @@ def cuts(work: Workspace) -> None:
     show.chart(figures.column_histogram(work.data.X[name], work.data.y, at), "histogram")
     if given:
         st.caption(
-            "Your cuts are the same in every fold. If you placed them by looking at the classes, accuracy is a little optimistic."
+            "Your cuts are the same in every fold. If you placed them by looking at the classes, accuracy "
+            "is a little optimistic."
         )

@@ -70,7 +70,10 @@ def accuracy(result: Comparison, work: Workspace) -> None:
         ("Single items alone", items),
         ("Majority class", majority),
     ):
-        hint = f"{row.label}. Mean ± standard deviation over the folds; 95% interval {row.low:.1%} to {row.high:.1%}."
+        hint = (
+            f"{row.label}. Mean ± standard deviation over the folds; "
+            f"95% interval {row.low:.1%} to {row.high:.1%}."
+        )
         spread = f"± {100 * row.std:.1f}"
         st.metric(label, f"{row.accuracy:.1%}", spread, delta_color="off", delta_arrow="off", help=hint)
     if result.verdict:

@@ -76,7 +76,7 @@ class Job:
 
 @dataclass(frozen=True)
 class Answer(Generic[T]):
-    """The finished result if `is_final`. Otherwise a partial one, an earlier one that is labelled so, or None."""
+    """The finished result if `is_final`. Otherwise a partial one, a labelled earlier one, or None."""
 
     value: T | None
     is_final: bool

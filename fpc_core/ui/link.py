@@ -22,7 +22,7 @@ _ECHO_SECONDS = 1.5
 
 
 def read() -> None:
-    """Follow a link that is new: on arrival, or after Back. A browser may still echo the one before our last."""
+    """Follow a new link: on arrival, or after Back. A browser may still echo the one before our last."""
     state, given = (
         st.session_state,
         {name: st.query_params[name] for name in _NAMES if name in st.query_params},

@@ -51,7 +51,8 @@ def score_file(model: TableClassifier) -> None:
     n_own = table.original.shape[1]
     if unseen := int((scored.iloc[:, -1] != "").sum()):
         text.warning(
-            f"{unseen:,} of {len(scored):,} rows have a value that training never saw. The unseen column names them."
+            f"{unseen:,} of {len(scored):,} rows have a value that training never saw. The unseen column "
+            "names them."
         )
     show.download(
         f"Predictions for {len(scored):,} rows", f"{Path(file.name).stem}-predictions.csv", lambda: scored
@@ -81,7 +82,8 @@ def score_row(model: TableClassifier, example: pd.Series | None) -> None:
         _reasons(reasons)
         if others[_MOST_FIELDS:]:
             st.caption(
-                f"The form has the first {_MOST_FIELDS} columns; the rest count as missing. A file can fill them all."
+                f"The form has the first {_MOST_FIELDS} columns; the rest count as missing. A file can fill "
+                "them all."
             )
 
 
@@ -107,7 +109,7 @@ def _reasons(reasons: pd.DataFrame) -> None:
     if reasons["contribution"].isna().all():
         st.text(f"Because: {reasons['reason'][0]}")
         return
-    looks = {
+    looks: dict[str, Any] = {
         "reason": "Reason",
         "contribution": st.column_config.NumberColumn("Weight", format="%+.2f", width=60),
     }
@@ -119,7 +121,8 @@ def _reasons(reasons: pd.DataFrame) -> None:
         height=35 + 30 * min(len(reasons), 9),
     )
     st.caption(
-        f"These add up to the score, {reasons['contribution'].sum():+.2f} in log-odds. Positive weights speak for the prediction."
+        f"These add up to the score, {reasons['contribution'].sum():+.2f} in log-odds. Positive weights "
+        "speak for the prediction."
     )
 
 
@@ -128,7 +131,8 @@ def view_model(model: TableClassifier) -> None:
         show.chart(figures.scorecard(model), "card")
         if model._head.size > MOST_TERMS:
             st.caption(
-                f"The {MOST_TERMS} heaviest of {model._head.size:,} terms. The scorecard is the model that fits on a screen."
+                f"The {MOST_TERMS} heaviest of {model._head.size:,} terms. The scorecard is the model that "
+                "fits on a screen."
             )
     elif isinstance(model._head, Tree):
         st.caption(

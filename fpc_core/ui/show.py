@@ -45,7 +45,8 @@ _COLUMNS: dict[str, Any] = {
         format="%.0f%%",
         min_value=0,
         max_value=100,
-        help="The share of folds that select it, or a pattern matching nearly the same rows.",
+        help="The share of folds that select it, or a pattern matching nearly the same rows. "
+        "Folds share most of their rows, so a lucky pattern can score high too: check the chance line.",
     ),
     "accuracy": NumberColumn("Accuracy", format=_PERCENT),
     "low": NumberColumn("From", format=_PERCENT, help="The 95% interval."),
@@ -101,7 +102,8 @@ def rows(frame: pd.DataFrame, visible_rows: int = 8) -> None:
     )
     if shown.shape != frame.shape:
         st.caption(
-            f"The first {shown.shape[0]:,} of {frame.shape[0]:,} rows, and {shown.shape[1]:,} of {frame.shape[1]:,} columns."
+            f"The first {shown.shape[0]:,} of {frame.shape[0]:,} rows, and {shown.shape[1]:,} of "
+            f"{frame.shape[1]:,} columns."
         )
 
 

@@ -78,7 +78,8 @@ def test_keel():
 
 def test_orange():
     table = read_table(
-        b"name\tlegs\tkg\ttype\nstring\td\tc\tbig\\ cat bird\nmeta\t\t\tclass\nx\t4\t?\tbig cat\ny\t2\t1\tbird\n"
+        b"name\tlegs\tkg\ttype\nstring\td\tc\tbig\\ cat bird\nmeta\t\t\tclass\n"
+        b"x\t4\t?\tbig cat\ny\t2\t1\tbird\n"
     )
     assert columns(table) == {
         "name": ["x", "y"],

@@ -67,7 +67,7 @@ def frequent(items, labels, min_support, per_class, kind, max_length):
 
 
 def mmrfs(items, labels, relevance, delta):
-    """The plain loop over `relevance` by pattern: the picks with their marginal gains, and the rows left short."""
+    """The plain loop: the picks with their marginal gains, and the rows left short."""
     rows = {pattern: rows_of(items, pattern) for pattern in relevance}
     sizes, picks, covered = by_class(range(len(items)), labels), {}, np.zeros(len(items), int)
 

@@ -30,7 +30,8 @@ def _xor() -> tuple[str, Settings]:
     with plane:
         show.chart(figures.xor_plane(), "plane")
         st.caption(
-            "Drag to turn it. Lifted by *xy*, the classes lie on either side of the plane *x* + *y* − 2*xy* = ½."
+            "Drag to turn it. Lifted by *xy*, the classes lie on either side of the plane *x* + *y* − "
+            "2*xy* = ½."
         )
     with experiment:
         noise = st.slider("Labels flipped at random", 0, 50, 0, 5, "%d%%")
@@ -47,8 +48,10 @@ def _xor() -> tuple[str, Settings]:
         if found:
             gains, (patterns, items, _) = found[0], found[1].to_frame()["accuracy"]
             finding(
-                f"The best single item has **{gains[1]:.4f}** bits of gain; the best pair has **{gains[2]:.4f}**.\n\n"
-                f"On rows it has not seen, a linear SVM gets **{items:.0%}** right with single items, and **{patterns:.0%}** with patterns."
+                f"The best single item has **{gains[1]:.4f}** bits of gain; the best pair has "
+                f"**{gains[2]:.4f}**.\n\n"
+                f"On rows it has not seen, a linear SVM gets **{items:.0%}** right with single items, and "
+                f"**{patterns:.0%}** with patterns."
             )
     return name, settings
 
@@ -66,7 +69,8 @@ def _gain() -> tuple[str, Settings]:
     st.latex(
         rf"\text{{gain}} = \underbrace{{{before:.3f}}}_{{\text{{before}}}}"
         rf" - \underbrace{{\tfrac{{{split.matched}}}{{{n_rows}}} \times {inside:.3f}}}_{{\text{{matched}}}}"
-        rf" - \underbrace{{\tfrac{{{n_rows - split.matched}}}{{{n_rows}}} \times {outside:.3f}}}_{{\text{{unmatched}}}}"
+        rf" - \underbrace{{\tfrac{{{n_rows - split.matched}}}{{{n_rows}}} \times {outside:.3f}}}"
+        r"_{\text{unmatched}}"
         rf" = \mathbf{{{split.gain:.3f}}} \text{{ bits, of at most }} {split.bound:.3f}"
     )
     return split.name, lessons.PAPER
@@ -83,16 +87,18 @@ TRAIN_TEST = Lesson(
 XOR = Lesson(
     "Combinations",
     "Combinations see what single values cannot",
-    "The class is 1 when exactly one of *x* and *y* is 1. Knowing either alone tells you nothing, and no straight line "
-    "separates the classes. Add the pattern “*x* = 1 and *y* = 1” as a third axis, and a flat plane does.",
+    "The class is 1 when exactly one of *x* and *y* is 1. Knowing either alone tells you nothing, and no "
+    "straight line separates the classes. Add the pattern “*x* = 1 and *y* = 1” as a third axis, and a "
+    "flat plane does.",
     "flip 20% of the labels, then add irrelevant columns. Which hurts more? What happens at 50%?",
     _xor,
 )
 GAIN = Lesson(
     "Gain",
     "Information gain is the doubt that a pattern removes",
-    "Entropy measures doubt about the class: 1 bit for an even split, 0 for certainty. A pattern divides the rows into "
-    "matched and unmatched. Its gain is the entropy before, less that of the two parts weighted by their size.",
+    "Entropy measures doubt about the class: 1 bit for an even split, 0 for certainty. A pattern divides "
+    "the rows into matched and unmatched. Its gain is the entropy before, less that of the two parts "
+    "weighted by their size.",
     "make the gain exactly 0, then put the point on the bound. What do such tables have in common?",
     _gain,
 )

@@ -26,7 +26,8 @@ def _redundancy() -> tuple[str, Settings]:
         with column:
             st.subheader(f"{title}: {len(few.patterns)} patterns", anchor=False)
             st.markdown(
-                f"Mean overlap **{few.mean_overlap:.0%}** · rows covered **{few.coverage:.0%}** · accuracy **{few.accuracy:.0%}**"
+                f"Mean overlap **{few.mean_overlap:.0%}** · rows covered **{few.coverage:.0%}** · accuracy "
+                f"**{few.accuracy:.0%}**"
             )
             show.chart(overlap_map(few.overlap, few.patterns, "Pattern").update_layout(height=290), title)
     return name, lessons.PAPER
@@ -35,7 +36,7 @@ def _redundancy() -> tuple[str, Settings]:
 def _overfitting() -> tuple[str, Settings]:
     controls, picture = st.columns([1, 2], gap="large")
     with controls:
-        name = st.selectbox("Data", ["cleve", "austral", "monks-1"])
+        name = st.selectbox("Data", ["austral", "cleve", "monks-1"])
         support = st.select_slider(
             "Min support falls", lessons.SUPPORTS, lessons.SUPPORTS[-1], format_func=support_text
         )
@@ -44,8 +45,10 @@ def _overfitting() -> tuple[str, Settings]:
         if scores is not None:
             every, few = scores.loc["Pat_All", support], scores.loc["Pat_FS", support]
             finding(
-                f"With all {every['patterns']:,.0f} patterns, **{every['training']:.0%}** of training rows are right, and **{every['test']:.0%}** of test rows.\n\n"
-                f"With the {few['patterns']:,.0f} that MMRFS selects: **{few['training']:.0%}** and **{few['test']:.0%}**."
+                f"With all {every['patterns']:,.0f} patterns, **{every['training']:.0%}** of training rows "
+                f"are right, and **{every['test']:.0%}** of test rows.\n\n"
+                f"With the {few['patterns']:,.0f} that MMRFS selects: **{few['training']:.0%}** and "
+                f"**{few['test']:.0%}**."
             )
             with picture:
                 show.chart(lesson_figures.overfitting(scores, support), "overfitting")
@@ -65,8 +68,9 @@ def _leakage() -> tuple[str, Settings]:
         honest, majority, peeking = result.to_frame()["accuracy"]
         show.chart(figures.accuracy(result).update_layout(height=240), "leak")
         finding(
-            f"There is nothing to learn: always guessing the majority gets {majority:.0%}. Selected inside each fold, patterns get "
-            f"**{honest:.0%}**. Selected before cross-validation, they get an optimistic **{peeking:.0%}**."
+            f"There is nothing to learn: always guessing the majority gets {majority:.0%}. Selected inside "
+            f"each fold, patterns get **{honest:.0%}**. Selected before cross-validation, they get an "
+            f"optimistic **{peeking:.0%}**."
         )
     return name, settings
 
@@ -74,25 +78,27 @@ def _leakage() -> tuple[str, Settings]:
 REDUNDANCY = Lesson(
     "Redundancy",
     "The best ten patterns are often one pattern ten times",
-    "Add a harmless item to a good pattern and you have another good pattern, on nearly the same rows. So the top of the "
-    "list is full of copies. MMRFS marks each pattern down for its overlap with those already picked. "
-    "Accuracy here is an SVM's on these few patterns alone.",
-    "switch to austral. The copies are still there, so why does accuracy hardly differ?",
+    "Add a harmless item to a good pattern and you have another good pattern, on nearly the same rows. So "
+    "the top of the list is full of copies. MMRFS marks each pattern down for its overlap with those "
+    "already picked. Accuracy here is an SVM's on these few patterns alone.",
+    "switch to tic-tac-toe, whose best patterns hardly overlap. What is left for MMRFS to do?",
     _redundancy,
 )
 OVERFITTING = Lesson(
     "Overfitting",
     "More patterns can be worse",
-    "As min support falls, thousands of rare patterns appear. Given them all, the classifier can memorise its training rows, "
-    "accidents included, and does worse on new ones. Selection keeps a few and avoids most of that.",
+    "As min support falls, thousands of rare patterns appear. Given them all, the classifier can memorise "
+    "its training rows, accidents included, and does worse on new ones. Selection keeps a few, and often "
+    "avoids that.",
     "slide from 50% down to 2%, and watch the red lines part. Then take monks-1, which has no noise.",
     _overfitting,
 )
 LEAKAGE = Lesson(
     "Leakage",
     "Selecting before cross-validation finds signal in noise",
-    "These are Sonar's rows with the labels shuffled. Among thousands of patterns, some fit those labels by luck. Select them "
-    "on all rows, and the test rows have helped to choose them: the luck is there in every fold.",
+    "These are Sonar's rows with the labels shuffled. Among thousands of patterns, some fit those labels "
+    "by luck. Select them on all rows, and the test rows have helped to choose them: the luck is there in "
+    "every fold.",
     "go through a few shuffles. Does the honest score ever come near the optimistic one?",
     _leakage,
 )

@@ -29,7 +29,8 @@ def _bound() -> tuple[str, Settings]:
         abs(confidence - shares[2]) * split.matched > 0.51
     )
     finding(
-        f"This pattern has **{split.gain:.3f}** bits. At {split.support:.0%} support, none can have more than **{split.bound:.3f}**.{impossible}"
+        f"This pattern has **{split.gain:.3f}** bits. At {split.support:.0%} support, none can have more "
+        f"than **{split.bound:.3f}**.{impossible}"
     )
     for column, name in zip(st.columns(2), ("austral", "sonar"), strict=True):
         with column:
@@ -58,7 +59,8 @@ def _min_support() -> tuple[str, Settings]:
         listed = len(found.exploration.patterns)
         finding(
             f"The bound first reaches {gain:g} bits at **{found.rows} rows**.\n\n"
-            f"Mining from there lists {listed:,} patterns instead of {found.everything:,}: **{1 - listed / found.everything:.0%} fewer**.\n\n"
+            f"Mining from there lists {listed:,} patterns instead of {found.everything:,}: "
+            f"**{1 - listed / found.everything:.0%} fewer**.\n\n"
             f"Of the {found.worth_keeping:,} that reach {gain:g} bits, **{found.lost} are lost**."
         )
     with picture:
@@ -71,16 +73,17 @@ def _min_support() -> tuple[str, Settings]:
 BOUND = Lesson(
     "The bound",
     "Rare patterns cannot say much, nor can common ones",
-    "Fix how many rows a pattern matches. Its gain is then highest when those rows are as pure as they can be: at an end "
-    "of the curve on the left. Do that for every support, and you have the bound on the right.",
+    "Fix how many rows a pattern matches. Its gain is then highest when those rows are as pure as they can "
+    "be: at an end of the curve on the left. Do that for every support, and you have the bound on the "
+    "right.",
     "set confidence to 100% and slide support down to 1%. Then set the prior to 20%: why two peaks?",
     _bound,
 )
 MIN_SUPPORT = Lesson(
     "Min support",
     "The bound tells you where to set min support",
-    "Choose the least gain worth keeping, go across to the bound, and read off the support below. No rarer pattern can "
-    "reach that gain, so the miner may skip them all unseen. Here we mine both ways, and count.",
+    "Choose the least gain worth keeping, go across to the bound, and read off the support below. No rarer "
+    "pattern can reach that gain, so the miner may skip them all unseen. Here we mine both ways, and count.",
     "look for a gain at which a grey point rises above the dashed line. Why will you never find one?",
     _min_support,
 )

@@ -1,0 +1,129 @@
+"""Starting the dashboard and working it in Chromium, for the tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).resolve().parents[2]
+FPC = (sys.executable, "-c", "import sys, fpc_core.cli; sys.exit(fpc_core.cli.main())")
+LAPTOP = {"width": 1366, "height": 768}
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+_OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+]
+IS_IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
+    && !!document.querySelector('[data-testid=stSidebar]')
+    && !document.querySelector('[data-testid=stProgress], [data-testid=stSkeleton], [data-stale=true]')"""
+
+
+@contextmanager
+def server(command=FPC, cwd=ROOT, **environment):
+    """Yields the address and the process."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    flag = "--server.port" if "streamlit" in command else "--port"
+    environment = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | environment
+    process = subprocess.Popen(
+        [*command, flag, str(port)], cwd=cwd, env=environment, stdout=subprocess.DEVNULL
+    )
+    try:
+        _wait_for(port, process)
+        yield f"http://127.0.0.1:{port}", process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _wait_for(port, process):
+    deadline = time.monotonic() + 120
+    while process.poll() is None and time.monotonic() < deadline:
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return
+        time.sleep(0.05)
+    raise RuntimeError("The dashboard did not start.")
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
+
+
+def visit(browser, address, viewport=LAPTOP, **context):
+    page = browser.new_context(viewport=viewport, **context).new_page()
+    page.set_default_timeout(120_000)
+    page.goto(address)
+    return settle(page)
+
+
+def settle(page):
+    """Wait until nothing is running, and stays so: one run may start the next."""
+    while True:
+        page.wait_for_timeout(250)
+        page.wait_for_function(IS_IDLE)
+        page.wait_for_timeout(250)
+        if page.evaluate(IS_IDLE):
+            return page
+
+
+def slider(page, label):
+    return page.get_by_role("slider", name=label)
+
+
+def slide(page, label, steps):
+    for _ in range(abs(steps)):
+        slider(page, label).press("ArrowRight" if steps > 0 else "ArrowLeft")
+    return settle(page)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    return settle(page)
+
+
+def go_to(page, title):
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).locator("visible=true").first.click()
+    return settle(page)
+
+
+def upload(area, name, content):
+    area.locator("input[type=file]").set_input_files(
+        {"name": name, "mimeType": "text/csv", "buffer": content}
+    )
+    return settle(area.page)
+
+
+def download(page, label):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=label).click()
+    return Path(started.value.path()).read_bytes()
+
+
+def pixel(page, key, x, y):
+    """Where a point of a chart is on the screen."""
+    return page.locator(f".st-key-{key} .js-plotly-plot").evaluate(
+        """(plot, [x, y]) => {
+            const box = plot.getBoundingClientRect(), { xaxis, yaxis } = plot._fullLayout;
+            return [box.left + xaxis._offset + xaxis.l2p(x), box.top + yaxis._offset + yaxis.l2p(y)];
+        }""",
+        [float(x), float(y)],
+    )
+
+
+def click_point(page, key, x, y):
+    page.mouse.move(*pixel(page, key, x, y))
+    page.wait_for_timeout(200)
+    page.mouse.down()
+    page.mouse.up()
+    return settle(page)

@@ -1,0 +1,44 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier, Event
+
+import numpy as np
+import pytest
+
+from fpc_core import Study, load_sample
+from fpc_core.cancel import cancellable
+from fpc_core.errors import Cancelled
+from fpc_core.study.cache import Cache
+
+
+def test_the_least_recently_used_entry_goes_first():
+    cache = Cache(max_bytes=25_000)
+    for key in "abac":
+        cache.get(key, lambda: np.zeros(10_000, np.uint8))
+    assert [cache.peek(key) is not None for key in "abc"] == [True, False, True]
+    assert cache.bytes <= cache.max_bytes
+
+
+def test_visitors_with_the_same_data_share_the_work():
+    def computed_by(visitors):
+        cache, start = Cache(), Barrier(visitors)
+
+        def visit(_):
+            study = Study(*load_sample("wine"))._sharing(cache, "wine")
+            start.wait()
+            return study.evaluate().to_frame()
+
+        with ThreadPoolExecutor(visitors) as pool:
+            frames = list(pool.map(visit, range(visitors)))
+        assert all(frame.equals(frames[0]) for frame in frames)
+        return cache.computed
+
+    assert computed_by(6) == computed_by(1)
+
+
+@pytest.mark.parametrize("n_jobs", [1, 2])
+def test_cancelled_work_stops_and_spoils_nothing(n_jobs):
+    study, stop, steps = Study(*load_sample("wine"), n_jobs=n_jobs), Event(), []
+    with cancellable(stop), pytest.raises(Cancelled):
+        study.evaluate(progress=lambda *step: (steps.append(step), stop.set()))
+    assert len(steps) == 1
+    assert study.evaluate().to_frame().equals(Study(*load_sample("wine")).evaluate().to_frame())
