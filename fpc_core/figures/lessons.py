@@ -71,11 +71,15 @@ def xor_plane() -> go.Figure:
         "hoverinfo": "skip",
     }
     scene = {
-        f"{axis}axis": {"title": title, "tickvals": [0, 1]}
+        f"{axis}axis": {"title": title, "tickvals": [0, 1], "gridcolor": style.NEUTRAL}
         for axis, title in zip("xyz", ("x", "y", "xy"), strict=True)
     }
     return figure(
-        [plane, *corners], {}, {}, 340, scene=scene | {"camera": {"eye": {"x": 1.75, "y": -1.15, "z": 0.45}}}
+        [plane, *corners],
+        {},
+        {},
+        400,
+        scene=scene | {"camera": {"eye": {"x": 1.85, "y": -1.2, "z": 0.3}, "center": {"z": -0.15}}},
     )
 
 

@@ -99,7 +99,8 @@ def support_gain(
         traces,
         percent_axis(SUPPORT_AXIS, range=[-0.01, 1.01]),
         {"title": SCORE_AXES[measure], "range": [-0.02 * top, 1.08 * top]},
-        height=420,
+        height=470,
+        modebar={"orientation": "v"},
         shapes=[band],
         annotations=[label, *_remarks(exploration, any(cloud.is_thinned for cloud in clouds))],
         hovermode="closest",
@@ -126,7 +127,7 @@ def gain_by_length(exploration: Exploration) -> go.Figure:
         [box, *_selected(exploration, by_length=True)],
         {"title": "Items in the pattern", "tickvals": lengths, "ticktext": ticks},
         {"title": SCORE_AXES[exploration.settings.measure], "rangemode": "tozero"},
-        height=420,
+        height=470,
         annotations=_remarks(exploration, False),
     )
 
@@ -237,7 +238,7 @@ def _remarks(exploration: Exploration, is_thinned: bool) -> list[dict[str, Any]]
     corner = {
         "xref": "paper",
         "yref": "paper",
-        "x": 1,
+        "x": 0.97,
         "y": 0.94,
         "xanchor": "right",
         "yanchor": "top",

@@ -13,7 +13,8 @@ NEUTRAL = "#858C99"
 FAINT = "rgba(133,140,153,0.35)"
 WASH = "rgba(133,140,153,0.13)"
 ALERT = "#DE4B50"
-SHADES = [[0, "#F1EEFC"], [0.5, "#A893EE"], [1, "#4A2BA8"]]
+# Light enough throughout for dark text.
+SHADES = [[0, "#F6F4FD"], [1, "#9B82EC"]]
 
 
 def class_colour(position: int) -> str:
@@ -85,4 +86,5 @@ def ring(x: Any, y: Any, name: str, colour: str = ALERT, **more: Any) -> dict[st
 
 def heatmap(values: Any, hover: Any, **more: Any) -> dict[str, Any]:
     look = {"colorscale": SHADES, "xgap": 1, "ygap": 1, "showscale": False, "hoverinfo": "text"}
+    look["textfont"] = {"color": "#1B1B25"}
     return {"type": "heatmap", "z": values, "hovertext": hover} | look | more

@@ -21,6 +21,8 @@ def tuning_map(tuning: Tuning, value: str = "accuracy", current: Settings | None
     values = frame[value].to_numpy().reshape(shape).T
     text = [["" if np.isnan(v) else format(v, template[4:-1]) for v in row] for row in values]
     cells = heatmap(values, None, text=text, texttemplate="%{text}", hoverinfo="skip")
+    if value == "accuracy":  # A narrower scale would make noise look like a landscape.
+        cells |= {"zmax": np.nanmax(values), "zmin": min(np.nanmin(values), np.nanmax(values) - 0.1)}
     x, y = np.indices(shape).reshape(2, -1)
     # A heatmap reports no clicks, so invisible markers lie over it.
     targets = dots(

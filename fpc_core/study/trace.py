@@ -12,14 +12,14 @@ from fpc_core.patterns.bitsets import overlaps
 from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.patterns.selection import Selector
 
-MAX_STEPS = 150
+MAX_STEPS = 250
 _SHOWN = 3
 _WATCHED_ROWS = 1000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Trace:
-    """What `Study.trace` returns: the first 150 picks of MMRFS.
+    """What `Study.trace` returns: the first 250 picks of MMRFS.
 
     Attributes
     ----------

@@ -65,7 +65,7 @@ function drawRows(canvas, data, turn) {
 }
 
 function drawOverlap(canvas, data, turn) {
-  canvas.width = canvas.height = data.steps.length;
+  canvas.width = canvas.height = Math.max(turn + 1, 10);
   const pen = canvas.getContext("2d");
   pen.fillStyle = "#7c5ce0";
   for (let a = 0; a <= turn; a++) {
@@ -144,12 +144,12 @@ export default function ({ data, parentElement }) {
 
   const overlapHint = "Picks run across and down, in order. A stronger colour means more rows in common. Point at a cell to read it.";
   part("overlap").onmousemove = ({ offsetX, offsetY, target }) => {
-    const [a, b] = [offsetX, offsetY].map((at) => Math.max(0, Math.floor((at / target.clientWidth) * (last + 1))));
+    const [a, b] = [offsetX, offsetY].map((at) => Math.max(0, Math.floor((at / target.clientWidth) * target.width)));
     const pair = () => `${percent(data.overlap[a][b])} overlap\n${a + 1}: ${data.steps[a].pattern}\n${b + 1}: ${data.steps[b].pattern}`;
     part("pair").textContent = Math.max(a, b) <= turn ? pair() : overlapHint;
   };
   part("pair").textContent = overlapHint;
-  part("legend").textContent = `◆ picked, by class   ◯ this pick   □ runners-up   ✕ discarded${data.isThinned ? "   (cloud thinned)" : ""}`;
+  part("legend").textContent = `◆ picked, by class · ◯ this pick · □ runners-up · ✕ discarded${data.isThinned ? " · cloud thinned" : ""}`;
   const sample = data.rowLabels.length < data.rows ? ` A sample of ${data.rowLabels.length.toLocaleString("en")} is drawn.` : "";
   part("rowsNote").textContent = `A square for each row, in its class's colour, fills as picks of its class match it.${sample}`;
   part("scrub").max = last + 1;

@@ -25,8 +25,9 @@ def run() -> None:
     st.html(Path(__file__).with_name("page.css"))
     jobs.enter_page(page.title)
     link.read()
-    with st.sidebar:
-        sidebar.draw()
+    if page.url_path != "learn":  # A lesson brings its own data and controls.
+        with st.sidebar:
+            sidebar.draw()
     link.write()
     with st.container():
         for complaint in st.session_state.get("complaints", ()):

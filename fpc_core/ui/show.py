@@ -11,7 +11,6 @@ from streamlit.column_config import Column, NumberColumn, ProgressColumn, TextCo
 from fpc_core.data.export import to_csv
 from fpc_core.data.values import cell_text
 from fpc_core.study.comparison import Verdict
-from fpc_core.ui import text
 
 MAX_TABLE_ROWS, _MAX_TABLE_COLUMNS = 1000, 100
 
@@ -97,7 +96,7 @@ def rows(frame: pd.DataFrame, visible_rows: int = 8) -> None:
         pd.DataFrame(plain),
         hide_index=True,
         row_height=30,
-        height=50 + 30 * min(len(shown), visible_rows),
+        height=36 + 30 * min(len(shown), visible_rows),
         placeholder="",
     )
     if shown.shape != frame.shape:
@@ -110,7 +109,7 @@ def rows(frame: pd.DataFrame, visible_rows: int = 8) -> None:
 def verdict(found: Verdict) -> None:
     box = {"help": st.success, "hurt": st.error, "unclear": st.info}[found.outcome]
     lead, rest = str(found).split(":", 1)
-    box(f"**{lead}:** {text.literal(rest).replace('` < `', '<')}")
+    box(f"**{lead}:** {rest.replace('p = ', 'p&nbsp;=&nbsp;').replace('p < ', 'p&nbsp;<&nbsp;')}")
 
 
 def download(label: str, name: str, make: Callable[[], str | pd.DataFrame], hint: str | None = None) -> None:

@@ -5,9 +5,8 @@ import streamlit as st
 from fpc_core.figures import lessons as figures
 from fpc_core.models.settings import Settings
 from fpc_core.study import lessons
-from fpc_core.ui import show
 from fpc_core.ui.jobs import background
-from fpc_core.ui.lessons.lesson import Lesson, finding
+from fpc_core.ui.lessons.lesson import Lesson, chart, finding
 from fpc_core.ui.workspace import sample_study
 
 
@@ -20,7 +19,7 @@ def _train_test() -> tuple[str, Settings]:
         own = rows[rows["part"] == part]
         with column:
             st.subheader(f"{own['right'].sum()} of {len(own)} {part} rows right", anchor=False)
-            show.chart(figures.tenure(own, years, or_professor), part)
+            chart(figures.tenure(own, years, or_professor), part)
     finding(f"To a new professor with 4 years, this rule says **{rows['says'].iloc[-1]}**.")
     return "tenure", lessons.PAPER.replace(cuts={"years": [years]})
 
@@ -28,7 +27,7 @@ def _train_test() -> tuple[str, Settings]:
 def _xor() -> tuple[str, Settings]:
     plane, experiment = st.columns(2, gap="large")
     with plane:
-        show.chart(figures.xor_plane(), "plane")
+        chart(figures.xor_plane(), "plane")
         st.caption(
             "Drag to turn it. Lifted by *xy*, the classes lie on either side of the plane *x* + *y* − "
             "2*xy* = ½."
@@ -62,9 +61,9 @@ def _gain() -> tuple[str, Settings]:
         starts = {"Matched, yes": 30, "Matched, no": 10, "Unmatched, yes": 20, "Unmatched, no": 40}
         split = lessons.Split(*(st.slider(label, 0, 100, start) for label, start in starts.items()))
     with entropy:
-        show.chart(figures.entropies(split), "entropies")
+        chart(figures.entropies(split), "entropies")
     with bound:
-        show.chart(figures.point_under_bound(split), "bound")
+        chart(figures.point_under_bound(split), "bound")
     (before, inside, outside), n_rows = split.entropies, split.sizes.sum()
     st.latex(
         rf"\text{{gain}} = \underbrace{{{before:.3f}}}_{{\text{{before}}}}"

@@ -8,9 +8,8 @@ from fpc_core.figures.scatter import overlap_map
 from fpc_core.models.settings import Settings
 from fpc_core.study import lessons
 from fpc_core.study.tuning import support_text
-from fpc_core.ui import show
 from fpc_core.ui.jobs import background
-from fpc_core.ui.lessons.lesson import Lesson, finding
+from fpc_core.ui.lessons.lesson import Lesson, chart, finding
 from fpc_core.ui.workspace import sample_study
 
 
@@ -29,7 +28,7 @@ def _redundancy() -> tuple[str, Settings]:
                 f"Mean overlap **{few.mean_overlap:.0%}** · rows covered **{few.coverage:.0%}** · accuracy "
                 f"**{few.accuracy:.0%}**"
             )
-            show.chart(overlap_map(few.overlap, few.patterns, "Pattern").update_layout(height=290), title)
+            chart(overlap_map(few.overlap, few.patterns, "Pattern").update_layout(height=290), title)
     return name, lessons.PAPER
 
 
@@ -51,7 +50,7 @@ def _overfitting() -> tuple[str, Settings]:
                 f"**{few['test']:.0%}**."
             )
             with picture:
-                show.chart(lesson_figures.overfitting(scores, support), "overfitting")
+                chart(lesson_figures.overfitting(scores, support), "overfitting")
     return name, lessons.PAPER.replace(min_support=support)
 
 
@@ -66,7 +65,7 @@ def _leakage() -> tuple[str, Settings]:
     ).final
     if result:
         honest, majority, peeking = result.to_frame()["accuracy"]
-        show.chart(figures.accuracy(result).update_layout(height=240), "leak")
+        chart(figures.accuracy(result).update_layout(height=240), "leak")
         finding(
             f"There is nothing to learn: always guessing the majority gets {majority:.0%}. Selected inside "
             f"each fold, patterns get **{honest:.0%}**. Selected before cross-validation, they get an "
@@ -99,6 +98,6 @@ LEAKAGE = Lesson(
     "These are Sonar's rows with the labels shuffled. Among thousands of patterns, some fit those labels "
     "by luck. Select them on all rows, and the test rows have helped to choose them: the luck is there in "
     "every fold.",
-    "go through a few shuffles. Does the honest score ever come near the optimistic one?",
+    "go through a few shuffles. Does the honest score ever beat the optimistic one?",
     _leakage,
 )

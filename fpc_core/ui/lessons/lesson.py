@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import plotly.graph_objects as go
 import streamlit as st
 
 from fpc_core.models.settings import Settings
 from fpc_core.paths import APP_ROOT
+from fpc_core.ui import show
 from fpc_core.ui.view import open_data
 
 
@@ -31,6 +33,12 @@ class Lesson:
             if st.button("Open in Explore", help="With this data and these settings.", wrap=False):
                 open_data(sample, settings)
                 st.switch_page(APP_ROOT / "pages" / "explore.py")
+
+
+def chart(figure: go.Figure, key: str) -> None:
+    """With type large enough for the back of a room."""
+    axis = {"tickfont": {"size": 15}, "title": {"font": {"size": 16}}}
+    show.chart(figure.update_layout(xaxis=axis, yaxis=axis, legend={"font": {"size": 15}}), key)
 
 
 def finding(sentence: str) -> None:

@@ -6,9 +6,8 @@ from fpc_core import figures
 from fpc_core.figures import lessons as lesson_figures
 from fpc_core.models.settings import Settings
 from fpc_core.study import lessons
-from fpc_core.ui import show
 from fpc_core.ui.jobs import background
-from fpc_core.ui.lessons.lesson import Lesson, finding
+from fpc_core.ui.lessons.lesson import Lesson, chart, finding
 from fpc_core.ui.workspace import sample_study
 
 
@@ -21,9 +20,9 @@ def _bound() -> tuple[str, Settings]:
     split = lessons.Split.of_shares(*shares)
     left, right = st.columns(2)
     with left:
-        show.chart(lesson_figures.gain_by_confidence(split), "by confidence")
+        chart(lesson_figures.gain_by_confidence(split), "by confidence")
     with right:
-        show.chart(lesson_figures.point_under_bound(split), "bound")
+        chart(lesson_figures.point_under_bound(split), "bound")
     confidence = split.matched_yes / split.matched
     impossible = f" This support and prior allow no confidence nearer than {confidence:.0%}." * (
         abs(confidence - shares[2]) * split.matched > 0.51
@@ -44,7 +43,7 @@ def _real_patterns(name: str) -> None:
     if found := background(
         f"Mining {name}", study, (), lambda _: study.explore(lessons.SHORT_SETTINGS, min_support=1), wait=2
     ).final:
-        show.chart(figures.support_gain(found, plain=True).update_layout(height=320), name)
+        chart(figures.support_gain(found, plain=True).update_layout(height=320), name)
 
 
 def _min_support() -> tuple[str, Settings]:
@@ -64,9 +63,7 @@ def _min_support() -> tuple[str, Settings]:
             f"Of the {found.worth_keeping:,} that reach {gain:g} bits, **{found.lost} are lost**."
         )
     with picture:
-        show.chart(
-            figures.support_gain(found.exploration, min_gain=gain, full_height=False, plain=True), "saving"
-        )
+        chart(figures.support_gain(found.exploration, min_gain=gain, full_height=False, plain=True), "saving")
     return name, found.exploration.settings
 
 
