@@ -22,7 +22,7 @@ _OFFLINE = [
     "--no-first-run",
 ]
 IS_IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
-    && !!document.querySelector('[data-testid=stSidebar]')
+    && !!document.querySelector('[data-testid=stMain] [data-testid=stElementContainer]')
     && !document.querySelector('[data-testid=stProgress], [data-testid=stSkeleton], [data-stale=true]')"""
 
 

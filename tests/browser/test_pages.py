@@ -1,0 +1,75 @@
+import io
+import sys
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+from fpc_core import Study, load_model, load_sample, prepare, read_table
+from fpc_core.ui.lessons import LESSONS
+from tests.browser.driver import choose, click_point, download, go_to, server, settle, upload
+
+MARKUP = "a*b* $x$ <b> [x](y) <=50K"
+
+
+def messy_table():
+    rng, lines = np.random.default_rng(0), ["Customer export", "", f"id;plan;churned;monthly fee;{MARKUP}"]
+    for at in range(1, 241):
+        plan, fee = rng.choice(["Basic", "basic ", "Pro"]), rng.uniform(10, 90)
+        churned = "yes" if (plan == "Pro") == (fee > 50) else "no"
+        lines.append(f"{at};{plan};{churned};{fee:.2f};{rng.choice(['é', '=1+1'])}".replace(".", ","))
+    return "\r\n".join([*lines[:99], "", *lines[99:]]).encode("utf-8-sig")
+
+
+def test_from_a_messy_table_to_downloaded_predictions(visit):
+    page = visit("/?data=iris")
+    upload(page.get_by_test_id("stSidebar"), "export.csv", messy_table())
+    choose(page, "Target", "churned")
+    data = prepare(read_table(messy_table()), "churned")
+    verdict = Study(data.X, data.y).evaluate().verdict
+    assert verdict.outcome == "help"
+    expect(page.locator(".st-key-accuracy")).to_contain_text(str(verdict))
+
+    new = f"{MARKUP},Monthly Fee,plan\n=1+1,80.5,PRO\né,80.5,basic\nnew,12,Pro\n".encode()
+    upload(go_to(page, "Predict").get_by_test_id("stMain"), "new.csv", new)
+    expect(page.get_by_text("1 of 3 rows have a value that training never saw")).to_be_visible()
+    scored = pd.read_csv(io.BytesIO(download(page, "Predictions for 3 rows")))
+    assert scored["prediction"].tolist() == ["yes", "no", "no"]
+    assert scored[MARKUP].tolist() == ["'=1+1", "é", "new"]
+    assert load_model(download(page, "Model file")).predict(read_table(new).frame).tolist() == [
+        "yes",
+        "no",
+        "no",
+    ]
+
+    page.get_by_role("tab", name="Type a row").click()
+    expect(settle(page).get_by_text("Prediction: ")).to_be_visible()
+    expect(page.get_by_test_id("stWidgetLabel").filter(has_text=MARKUP)).to_be_visible()
+
+
+def test_clicking_a_cell_applies_it(visit):
+    page = click_point(visit("/tune?data=iris"), "accuracy-map", 4, 1)
+    assert "min_support=0.2&delta=2" in page.url
+
+
+def test_mmrfs_plays_without_the_server(visit):
+    page, picks = visit("/selection?data=wine"), Study(*load_sample("wine")).explore().selected.to_frame()
+    page.context.set_offline(True)
+    page.get_by_role("button", name="Step").click()
+    expect(page.locator("#pick")).to_contain_text(picks["pattern"][1])
+    page.get_by_role("slider", name="Pick").fill(str(len(picks) - 2))
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator("#pick")).to_contain_text(picks["pattern"].iloc[-1])
+    expect(page.locator("#sum")).to_contain_text(f"marginal gain {picks['marginal_gain'].iloc[-1]:.3f}")
+
+
+def test_each_lesson_opens_by_its_link_on_a_cold_server(visit):
+    with server((sys.executable, "-m", "streamlit", "run", "app.py")) as (address, _):
+        for name, lesson in LESSONS.items():
+            page = visit(f"/learn?lesson={name}", at=address)
+            expect(page.get_by_role("heading", name=lesson.claim)).to_be_visible()
+            expect(page.locator(".js-plotly-plot").first).to_be_visible()
+            if name != "leakage":
+                page.close()
+        page.get_by_role("button", name="Open in Explore").click()
+        expect(settle(page).get_by_role("combobox", name="Data")).to_have_value("sonar-shuffled-1")
