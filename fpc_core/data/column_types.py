@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -15,6 +14,7 @@ from fpc_core.data.number_text import NumberReadings, read_numbers
 from fpc_core.data.options import Options
 from fpc_core.data.values import distinct, spread, spreadsheet_dates, stripped_texts, to_dates
 from fpc_core.data.wording import count, listing, quote
+from fpc_core.lazy import cached_property
 
 _SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!")
 MISSING = ("?", "N/A", "NaN", "NaT", "null", "<null>", "(null)", "<NA>", "\\N", *_SPREADSHEET_ERRORS)

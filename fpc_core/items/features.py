@@ -1,7 +1,6 @@
 """How one column is read, at fit time and on new rows."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -9,6 +8,7 @@ import pandas as pd
 
 from fpc_core.data.values import category_key, category_label, to_dates, to_numbers
 from fpc_core.items.item import Item
+from fpc_core.lazy import cached_property
 
 Kind = Literal["number", "category", "presence"]
 MISSING, UNSEEN = -1, -2

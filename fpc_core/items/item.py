@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
+
+from fpc_core.lazy import cached_property
 
 Test = Literal["equals", "differs", "range", "missing", "other", "present"]
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,6 +9,7 @@ import pandas as pd
 from fpc_core.cancel import checkpoint
 from fpc_core.items.features import Feature
 from fpc_core.items.item import Item
+from fpc_core.lazy import cached_property
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from fpc_core.cancel import checkpoint
 from fpc_core.kernel import kernel
+from fpc_core.lazy import cached_property
 from fpc_core.models.linear import Linear, by_class
 from fpc_core.models.logistic import fit_logistic, log_chances
 from fpc_core.patterns.bitsets import ItemBits, pad_itemsets

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -12,6 +11,7 @@ from fpc_core.checks import check_between
 from fpc_core.errors import FPCError
 from fpc_core.items.encoder import ItemEncoder
 from fpc_core.items.vocabulary import Vocabulary
+from fpc_core.lazy import cached_property
 from fpc_core.models.settings import Settings
 from fpc_core.patterns.bitsets import ItemBits, stack_itemsets
 from fpc_core.patterns.mining import mine, no_patterns, why_nothing

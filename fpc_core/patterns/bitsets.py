@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from fpc_core.kernel import for_kernel, inlined, kernel
+from fpc_core.lazy import cached_property
 from fpc_core.patterns.intrinsics import lowest_bit, popcount
 
 NO_ITEM = -1

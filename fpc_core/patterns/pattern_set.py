@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from fpc_core.items.item import Item, describe
+from fpc_core.lazy import cached_property
 from fpc_core.patterns.bitsets import NO_ITEM, ItemBits
 from fpc_core.patterns.measures import fisher_score, information_gain
 from fpc_core.patterns.search import rank

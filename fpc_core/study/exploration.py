@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from fpc_core.data.wording import quote
 from fpc_core.errors import FPCError
+from fpc_core.lazy import cached_property
 from fpc_core.models.settings import Settings
 from fpc_core.patterns.bitsets import pad_itemsets, stack_itemsets
 from fpc_core.patterns.bounds import bound

@@ -4,8 +4,7 @@ import hashlib
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
-from threading import Event
+from threading import Event, Lock
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -18,6 +17,7 @@ from fpc_core.checks import check_whole
 from fpc_core.data.wording import count, listing
 from fpc_core.errors import FPCError
 from fpc_core.items.encoder import ItemEncoder
+from fpc_core.lazy import cached_property
 from fpc_core.models.settings import Settings
 from fpc_core.models.training import Rows, Training
 from fpc_core.patterns.pattern_set import Patterns
@@ -26,6 +26,8 @@ from fpc_core.patterns.threshold import Threshold
 from fpc_core.study.cache import Cache
 
 T = TypeVar("T")
+
+_WARNING_FILTERS = Lock()  # They belong to the process, not to a thread.
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +128,8 @@ class Folds:
                 f"Fewer rows than the {n_folds} folds: {listing(rare, quoted=False)}. "
                 "Some folds test none of them, so their recall is rough."
             )
-        with warnings.catch_warnings(action="ignore", category=UserWarning):  # The note above says it.
+        # The note above says what scikit-learn would warn of.
+        with _WARNING_FILTERS, warnings.catch_warnings(action="ignore", category=UserWarning):
             splits = list(
                 StratifiedKFold(n_folds, shuffle=True, random_state=seed).split(whole.labels, whole.labels)
             )

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ import pandas as pd
 from fpc_core.checks import check_between, check_whole, is_whole
 from fpc_core.errors import FPCError
 from fpc_core.items.inputs import as_frame, encode_classes
+from fpc_core.lazy import cached_property
 from fpc_core.models.rule_classifier import RuleClassifier
 from fpc_core.models.scorecard import ScorecardClassifier
 from fpc_core.models.settings import Settings, settings_from

@@ -86,10 +86,13 @@ def slide(page, label, steps):
     return settle(page)
 
 
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
+def choose(page, label, option, wait=True):
+    box = page.get_by_role("combobox", name=label)
+    box.scroll_into_view_if_needed()
+    page.wait_for_timeout(300)  # A list that opens while the page scrolls closes again.
+    box.click()
     page.get_by_role("option", name=option, exact=True).click()
-    return settle(page)
+    return settle(page) if wait else page
 
 
 def go_to(page, title):
@@ -106,7 +109,7 @@ def upload(area, name, content):
 
 def download(page, label):
     with page.expect_download() as started:
-        page.get_by_role("button", name=label).click()
+        page.get_by_test_id("stDownloadButton").get_by_role("button", name=label).click()
     return Path(started.value.path()).read_bytes()
 
 

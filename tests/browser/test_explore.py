@@ -6,7 +6,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from fpc_core import Study, load_sample
-from tests.browser.driver import click_point, download, go_to, pixel, settle, slide, upload
+from tests.browser.driver import choose, click_point, download, go_to, pixel, settle, slide, upload
 
 
 def accuracies(page):
@@ -71,7 +71,12 @@ def test_uploads_are_neither_stale_nor_shared(visit):
     page = visit("/?data=iris")
     sidebar = page.get_by_test_id("stSidebar")
     assert accuracies(upload(sidebar, "t.csv", table("red,a\nblue,b\n")))[0] == "100.0%"
-    assert accuracies(upload(sidebar, "t.csv", table("red,a\nred,a\nred,a\nred,b\n")))[0] == "75.0%"
+    assert (
+        accuracies(
+            upload(sidebar, "t.csv", table("red,a\nblue,a\nred,a\nblue,a\nred,a\nblue,a\nred,b\nblue,b\n"))
+        )[0]
+        == "75.0%"
+    )
     stranger = visit(at=page.url)
     expect(stranger.get_by_text("This view needs a file")).to_be_visible()
     assert accuracies(stranger) == []
@@ -85,8 +90,7 @@ def test_cancel_keeps_the_last_result_and_others_are_served(visit):
     upload(page.get_by_test_id("stSidebar"), "twins.csv", twins.encode())
     last = page.get_by_role("heading", name="patterns selected from").inner_text()
     page.get_by_text("Advanced settings").click()
-    page.get_by_role("combobox", name="Most items in a pattern").click()
-    page.get_by_role("option", name="No limit").click()
+    choose(settle(page), "Most items in a pattern", "No limit", wait=False)
     expect(page.get_by_role("button", name="Cancel").first).to_be_visible(timeout=60_000)
 
     assert accuracies(visit("/?data=monks-1"))[0] == "100.0%"

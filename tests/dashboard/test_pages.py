@@ -9,6 +9,7 @@ from fpc_core import Study, load_sample
 from fpc_core.paths import APP_ROOT
 from fpc_core.ui.launch import ENTRY
 from fpc_core.ui.lessons import LESSONS
+from fpc_core.ui.text import literal
 
 PAGES = ["explore", "data", "selection", "tune", "compare", "rules", "predict"]
 
@@ -73,7 +74,7 @@ def test_the_suggestion_sets_min_support():
 )
 def test_a_bad_link_is_explained_and_left_out(link):
     app = open_page("data", **link)
-    assert f"The link's {next(iter(link))} was left out" in app.warning[0].value
+    assert app.warning[0].value.startswith(literal(f"The link's {next(iter(link))} was left out."))
     assert app.session_state["loaded"].source.is_sample
 
 
