@@ -52,7 +52,10 @@ def svm_cost(
         return choose_cost(training, itemsets, weights)
     # The strength is relative to the number of features, so the one found under the default settings
     # serves for every min support and δ, and a slider move needs no new search.
-    return training.once(
-        ("cost", name, *weights),
-        lambda: choose_cost(training, feature_set(training, name, Settings())[0], weights),
-    )
+    usual = Settings()
+
+    def choose() -> Cost:
+        is_usual = settings._selection_key() == usual._selection_key()
+        return choose_cost(training, itemsets if is_usual else feature_set(training, name, usual)[0], weights)
+
+    return training.once(("cost", name, *weights), choose)

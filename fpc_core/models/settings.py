@@ -123,6 +123,9 @@ class Settings:
         )
         return f"{self._items_key()} {search} {self.miner}"
 
+    def _selection_key(self) -> str:
+        return f"{self._mining_key()} {self.delta} {self.measure}"
+
 
 def settings_from(settings: Settings | None, changes: dict[str, Any]) -> Settings:
     if not isinstance(settings, Settings | None):

@@ -31,6 +31,7 @@ class State(NamedTuple):
     needy: np.ndarray  # The rows still covered fewer than δ times.
     picks: np.ndarray
     pick_rows: np.ndarray
+    pick_items: np.ndarray  # 1 + the rows that a pick shares with an item, once counted. Long tables only.
     pick_sizes: np.ndarray
     scratch: np.ndarray
 
@@ -65,7 +66,7 @@ def refresh(candidates: Candidates, state: State, patterns: np.ndarray, n_picks:
     rows = state.scratch
     for pattern in patterns:
         cover_into(rows, candidates.bits, candidates.all_rows, candidates.itemsets[pattern])
-        _compare(candidates.relevance, state, pattern, count_common(rows, rows, 0, len(rows)), n_picks)
+        _compare(candidates, state, pattern, count_common(rows, rows, 0, len(rows)), n_picks)
 
 
 @inlined
@@ -95,7 +96,7 @@ def _select(
         if useful or in_turn:
             cover_into(rows, candidates.bits, candidates.all_rows, candidates.itemsets[pattern])
             size = count_common(rows, rows, 0, len(rows))
-            work += 4 + _compare(candidates.relevance, state, pattern, size, n_picks)
+            work += 4 + _compare(candidates, state, pattern, size, n_picks)
             if state.marginal[pattern] < keys[0]:
                 keys[0] = state.marginal[pattern]
                 _sift_down(candidates.itemsets, heap, keys, 0, n_waiting)
@@ -155,13 +156,23 @@ def _covers_needy(bits: np.ndarray, itemset: np.ndarray, needy: np.ndarray, star
 
 
 @inlined
-def _compare(relevance: np.ndarray, state: State, pattern: int, size: int, n_picks: int) -> int:
+def _compare(candidates: Candidates, state: State, pattern: int, size: int, n_picks: int) -> int:
     """Lower the pattern's marginal gain by the picks it has not met; return how many overlaps that took."""
+    relevance, itemset = candidates.relevance, candidates.itemsets[pattern]
     own, first, work = relevance[pattern], state.compared[pattern], 0
     for pick in range(first, n_picks):
         shared, other = min(own, relevance[state.picks[pick]]), state.pick_sizes[pick]
-        if own - min(size, other) / max(size, other) * shared >= state.marginal[pattern]:
-            continue  # Not even full containment would lower it.
+        most = min(size, other)
+        for item in itemset:
+            if item != NO_ITEM and state.pick_items.shape[1]:
+                if not state.pick_items[pick, item]:
+                    state.pick_items[pick, item] = 1 + count_common(
+                        candidates.bits[item], state.pick_rows[pick], 0, len(state.scratch)
+                    )
+                    work += 1
+                most = min(most, state.pick_items[pick, item] - 1)
+        if own - most / (size + other - most) * shared >= state.marginal[pattern]:
+            continue  # Not even the largest overlap possible would lower it.
         common = count_common(state.scratch, state.pick_rows[pick], 0, len(state.scratch))
         work += 1
         marginal = own - common / (size + other - common) * shared

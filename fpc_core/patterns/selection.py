@@ -15,6 +15,7 @@ from fpc_core.patterns.pattern_set import Patterns
 # A perfect split has an infinite Fisher score, from which no redundancy could be subtracted.
 _HIGHEST_RELEVANCE = 1e9
 _STEP_WORK = 20_000_000
+_LONG_TABLE = 10_000  # From here, ruling an overlap out is cheaper than counting it.
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -91,6 +92,7 @@ class Selector:
             needy=table.all_rows.copy(),
             picks=np.empty(size, np.int32),
             pick_rows=np.empty((256, len(table.all_rows)), np.uint64),
+            pick_items=np.zeros((256, len(table.bits) * (table.n_rows >= _LONG_TABLE)), np.int32),
             pick_sizes=np.empty(size, np.int64),
             scratch=np.empty_like(table.all_rows),
         )
@@ -102,7 +104,11 @@ class Selector:
         while self.n_waiting and self.n_picks < max_picks:
             checkpoint()
             if self.n_picks == len(self.state.pick_rows):
-                self.state = self.state._replace(pick_rows=np.tile(self.state.pick_rows, (2, 1)))
+                room = ((0, self.n_picks), (0, 0))
+                self.state = self.state._replace(
+                    pick_rows=np.pad(self.state.pick_rows, room),
+                    pick_items=np.pad(self.state.pick_items, room),
+                )
             stop_at = min(max_picks, len(self.state.pick_rows))
             self.n_waiting, self.n_picks = select_step(
                 self.candidates,

@@ -80,7 +80,7 @@ class Labelled:
         return self.once(("mined", settings._mining_key(), lowest not in (None, settings.min_support)), mine)
 
     def selected(self, settings: Settings, lowest: float | None = None) -> Selection:
-        key = ("selected", settings._mining_key(), settings.delta, settings.measure, lowest is None)
+        key = ("selected", settings._selection_key(), lowest is None)
         return self.once(key, lambda: self.training(settings).select(settings, self.mined(settings, lowest)))
 
 

@@ -8,7 +8,9 @@ from tests.patterns import brute_force
 
 
 @pytest.mark.parametrize("measure", ["information_gain", "fisher_score"])
-def test_lazy_loop_equals_the_plain_one(measure):
+@pytest.mark.parametrize("long_table", [1, 10**9], ids=["long", "short"])
+def test_lazy_loop_equals_the_plain_one(measure, long_table, monkeypatch):
+    monkeypatch.setattr("fpc_core.patterns.selection._LONG_TABLE", long_table)
     for seed in range(60):
         items, labels = brute_force.random_table(seed)
         patterns, delta = mine_patterns(items, labels, 0.1, kind=("all", "minimal")[seed % 2]), 1 + seed % 4
