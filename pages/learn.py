@@ -13,6 +13,7 @@ st.segmented_control(
     "Lesson",
     names,
     format_func=lambda name: f"{names.index(name) + 1} {LESSONS[name].short_title}",
+    default=st.session_state["lesson"],
     key="lesson",
     required=True,
     label_visibility="collapsed",

@@ -74,11 +74,10 @@ def reading_options(table: Table | None) -> None:
 
 def _option(name: str, label: str, titles: dict[Any, str]) -> None:
     binding = bound_to(
-        f"option {name}", current().options.get(name, "guess"), lambda value: _set_option(name, value)
+        f"option {name}", current().options.get(name, "guess"), lambda value: _set_option(name, value), titles
     )
     st.selectbox(
         label,
-        titles,
         format_func=titles.__getitem__,
         width=160,
         help=f"The notes call this `{name}`.",

@@ -42,10 +42,9 @@ def _data_choice() -> None:
     chosen = current().data
     st.selectbox(
         "Data",
-        list(dict.fromkeys([*titles, *sample_names(), chosen])),
         format_func=lambda name: titles.get(name, "(a file to upload)" if name == UPLOAD else name),
         help=_about(chosen) if chosen not in files else "Your file, or one of the samples.",
-        **bound_to("data", chosen, open_data),
+        **bound_to("data", chosen, open_data, dict.fromkeys([*titles, *sample_names(), chosen])),
     )
     st.file_uploader(
         "Or drop your own table",
@@ -84,7 +83,7 @@ def target_choice(found: Loaded, table: Table) -> None:
         change(target=name, target_cuts=(), settings=current().settings.replace(cuts=None))
 
     st.selectbox(
-        "Target", names, help="The column whose values are the classes.", **bound_to("target", target, choose)
+        "Target", help="The column whose values are the classes.", **bound_to("target", target, choose, names)
     )
     if target is None or natural_role(table.frame[target]) != "numeric" or table.frame[target].nunique() <= 2:
         return

@@ -1,6 +1,6 @@
 """What one visitor is looking at, and the controls that change it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -51,8 +51,14 @@ def open_data(name: str, settings: Settings | None = None) -> None:
     change(**vars(fresh) | {"settings": settings or current().settings.replace(cuts=None)})
 
 
-def bound_to(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
-    """The arguments that make a widget show `value`, and hand what the visitor enters to `store`."""
+def bound_to(
+    key: str, value: Any, store: Callable[[Any], None], among: Iterable[Any] | None = None
+) -> dict[str, Any]:
+    """The arguments that make a widget show `value`, and hand what the visitor enters to `store`.
+
+    A select box gives its options as `among`. The value is the default too: a browser that is still
+    loading can miss the one message that sets it, and would then send the default back as a change.
+    """
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
 
@@ -62,7 +68,11 @@ def bound_to(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, An
         except FPCError as error:
             st.session_state["complaints"] = (str(error),)
 
-    return {"key": key, "on_change": on_change}
+    if among is None:
+        return {"key": key, "on_change": on_change, "value": value}
+    options = list(among)
+    index = options.index(value) if value in options else None
+    return {"key": key, "on_change": on_change, "options": options, "index": index}
 
 
 def bound_to_setting(name: str) -> dict[str, Any]:
