@@ -53,9 +53,11 @@ def size(name: str, model: Any) -> int:
 
 def peer_columns(name: str, train: pd.DataFrame, test: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     known, unknown = numeric_columns(train, test)
+    has_values = ~np.isnan(known).all(axis=0)  # Boosting fails on an empty column.
+    known, unknown = known[:, has_values], unknown[:, has_values]
     if name != "FIGS":
         return known, unknown
-    medians = np.nan_to_num(np.nanmedian(known, axis=0))  # FIGS alone takes no missing values.
+    medians = np.nanmedian(known, axis=0)  # FIGS alone takes no missing values.
     return np.where(np.isnan(known), medians, known), np.where(np.isnan(unknown), medians, unknown)
 
 

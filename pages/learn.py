@@ -7,19 +7,16 @@ from fpc_core.ui.lessons import LESSONS
 names = list(LESSONS)
 asked = st.query_params.get("lesson", "").strip().lower()
 by_number = {str(number): name for number, name in enumerate(names, start=1)}
-st.session_state.setdefault("lesson", asked if asked in LESSONS else by_number.get(asked, names[0]))
-
-st.segmented_control(
+name = st.segmented_control(
     "Lesson",
     names,
     format_func=lambda name: f"{names.index(name) + 1} {LESSONS[name].short_title}",
-    default=st.session_state["lesson"],
+    default=asked if asked in LESSONS else by_number.get(asked, names[0]),
     key="lesson",
     required=True,
     label_visibility="collapsed",
     persist_state="session",
 )
-name = st.session_state["lesson"]
 if asked != name:
     st.query_params["lesson"] = name
 LESSONS[name].draw()

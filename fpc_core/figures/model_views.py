@@ -97,7 +97,9 @@ def scorecard(model: Any) -> go.Figure:
         "type": "bar",
         "orientation": "h",
         "texttemplate": "%{x:+.2f}",
-        "textangle": 0,
+        "textposition": "outside",
+        "constraintext": "none",
+        "cliponaxis": False,
         "hoverinfo": "text",
     }
     bars = [

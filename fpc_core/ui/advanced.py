@@ -105,4 +105,4 @@ def _choose(name: str, title: str, choices: Mapping[Any, str], hint: str) -> Non
     def store(typed: str) -> None:
         change(settings=read_settings(current().settings, {name: typed}))
 
-    st.selectbox(title, format_func=titles.__getitem__, help=hint, **bound_to(name, chosen, store, titles))
+    st.selectbox(title, help=hint, **bound_to(name, chosen, store, titles))

@@ -78,7 +78,6 @@ def _option(name: str, label: str, titles: dict[Any, str]) -> None:
     )
     st.selectbox(
         label,
-        format_func=titles.__getitem__,
         width=160,
         help=f"The notes call this `{name}`.",
         **binding,
@@ -113,13 +112,13 @@ def roles(found: Loaded, table: Table) -> None:
         change(roles=current().roles | edits, settings=current().settings.replace(cuts=cuts))
 
     looks: dict[str, Any] = {
-        "name": "Column",
+        "name": st.column_config.TextColumn("Column", width=140),
         "role": st.column_config.SelectboxColumn(
-            "Role", options=ROLES, required=True, help="Double-click to change."
+            "Role", options=ROLES, required=True, width=85, help="Double-click to change."
         ),
-        "reason": "Why",
-        "distinct": "Values",
-        "missing": "Missing",
+        "reason": st.column_config.TextColumn("Why", width=235),
+        "distinct": st.column_config.NumberColumn("Values", width=60),
+        "missing": st.column_config.NumberColumn("Missing", width=65),
     }
     fixed, height = list(frame.columns.drop("role")), 35 + 30 * min(len(frame), 8)
     st.data_editor(

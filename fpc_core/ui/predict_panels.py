@@ -64,7 +64,7 @@ def score_file(model: TableClassifier) -> None:
 def score_row(model: TableClassifier, example: pd.Series | None) -> None:
     features = list({feature.column: feature for feature in model._vocabulary.features}.values())
     row: dict[str, Any] = dict.fromkeys(model._columns)
-    fields, answer = st.columns([3, 2])
+    fields, answer = st.columns(2)
     with fields, st.container(horizontal=True):
         if baskets := [feature.column for feature in features if feature.kind == "presence"]:
             row |= dict.fromkeys(st.multiselect("Items present", baskets, select_all=False), True)
@@ -89,7 +89,7 @@ def score_row(model: TableClassifier, example: pd.Series | None) -> None:
 
 def _field(feature: Feature, value: Any) -> Any:
     label, value = text.literal(feature.column), None if pd.isna(value) else value
-    shared: dict[str, Any] = {"placeholder": "missing", "width": 165}
+    shared: dict[str, Any] = {"placeholder": "missing", "width": 155}
     if feature.date_part:
         return st.text_input(
             label, "" if value is None else str(value), help="A date, such as 2024-01-31.", **shared

@@ -17,12 +17,12 @@ MAX_TABLE_ROWS, _MAX_TABLE_COLUMNS = 1000, 100
 _PERCENT = "%.1f%%"
 _COLUMNS: dict[str, Any] = {
     "pick": NumberColumn("Pick", width=45),
-    "pattern": TextColumn("Pattern", width=330),
+    "pattern": TextColumn("Pattern", width=510),
     "label": TextColumn("Method", width=430),
-    "class": TextColumn("Class", help="The class in which the pattern is commonest."),
+    "class": TextColumn("Class", width=80, help="The class in which the pattern is commonest."),
     "status": Column("Status"),
-    "count": NumberColumn("Rows", format="localized", help="Rows matched."),
-    "right": NumberColumn("Right", format="localized", help="Matched rows of its class."),
+    "count": NumberColumn("Rows", width=60, format="localized", help="Rows matched."),
+    "right": NumberColumn("Right", width=60, format="localized", help="Matched rows of its class."),
     "support": NumberColumn("Support", format=_PERCENT, help="Matched rows, as a share of all rows."),
     "rule_support": NumberColumn(
         "Rule support", format=_PERCENT, help="Matched rows of its class, as a share of all rows."
@@ -31,16 +31,22 @@ _COLUMNS: dict[str, Any] = {
         "Within class", format=_PERCENT, help="The share of its class that it matches."
     ),
     "confidence": NumberColumn(
-        "Confidence", format=_PERCENT, help="The share of matched rows that are of its class."
+        "Confidence", width=85, format=_PERCENT, help="The share of matched rows that are of its class."
     ),
-    "lift": NumberColumn("Lift", format="%.2f", help="Confidence over the class's share of all rows."),
-    "information_gain": NumberColumn("Gain", format="%.3f", help="Information gain, in bits."),
+    "lift": NumberColumn(
+        "Lift", width=55, format="%.2f", help="Confidence over the class's share of all rows."
+    ),
+    "information_gain": NumberColumn("Gain", width=55, format="%.3f", help="Information gain, in bits."),
     "fisher_score": NumberColumn("Fisher score", format="%.3f"),
     "marginal_gain": NumberColumn(
-        "Marginal gain", format="%.3f", help="What was left of its score after overlap with earlier picks."
+        "Marginal gain",
+        width=95,
+        format="%.3f",
+        help="What was left of its score after overlap with earlier picks.",
     ),
     "stability": ProgressColumn(
         "Picked again",
+        width=95,
         format="%.0f%%",
         min_value=0,
         max_value=100,

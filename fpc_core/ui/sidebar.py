@@ -39,12 +39,13 @@ def draw() -> None:
 def _data_choice() -> None:
     files = {UPLOAD: st.session_state.get("upload"), SERVED: launch.opening[0] if launch.opening else None}
     titles = {name: source.name for name, source in files.items() if source and not source.is_sample}
+    titles |= {name: name for name in sample_names()}
     chosen = current().data
+    titles.setdefault(chosen, "(a file to upload)" if chosen == UPLOAD else chosen)
     st.selectbox(
         "Data",
-        format_func=lambda name: titles.get(name, "(a file to upload)" if name == UPLOAD else name),
         help=_about(chosen) if chosen not in files else "Your file, or one of the samples.",
-        **bound_to("data", chosen, open_data, dict.fromkeys([*titles, *sample_names(), chosen])),
+        **bound_to("data", chosen, open_data, titles),
     )
     st.file_uploader(
         "Or drop your own table",
@@ -60,15 +61,11 @@ def _about(name: str) -> str:
 
 
 def _take_upload() -> None:
-    file, was_awaited = (
-        st.session_state["file"],
-        current().data == UPLOAD and not st.session_state.get("upload"),
-    )
+    file, is_in_view = st.session_state["file"], current().data == UPLOAD
+    was_awaited = is_in_view and not st.session_state.get("upload")
     st.session_state["upload"] = file and Source(file.name, file.getvalue())
-    if file and not was_awaited:  # A link that waited for its file keeps its choices.
+    if (file or is_in_view) and not was_awaited:  # A link that waited for its file keeps its choices.
         open_data(UPLOAD)
-    elif not file and current().data == UPLOAD:
-        open_data("austral")
 
 
 def target_choice(found: Loaded, table: Table) -> None:
@@ -83,7 +80,9 @@ def target_choice(found: Loaded, table: Table) -> None:
         change(target=name, target_cuts=(), settings=current().settings.replace(cuts=None))
 
     st.selectbox(
-        "Target", help="The column whose values are the classes.", **bound_to("target", target, choose, names)
+        "Target",
+        help="The column whose values are the classes.",
+        **bound_to("target", target, choose, {name: name for name in names}),
     )
     if target is None or natural_role(table.frame[target]) != "numeric" or table.frame[target].nunique() <= 2:
         return

@@ -1,6 +1,6 @@
 """What one visitor is looking at, and the controls that change it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -52,27 +52,30 @@ def open_data(name: str, settings: Settings | None = None) -> None:
 
 
 def bound_to(
-    key: str, value: Any, store: Callable[[Any], None], among: Iterable[Any] | None = None
+    name: str, value: Any, store: Callable[[Any], None], titles: Mapping[Any, str] | None = None
 ) -> dict[str, Any]:
     """The arguments that make a widget show `value`, and hand what the visitor enters to `store`.
 
-    A select box gives its options as `among`. The value is the default too: a browser that is still
-    loading can miss the one message that sets it, and would then send the default back as a change.
+    A select box gives its options as `titles`. When anything but the widget changes the value, a new
+    widget takes its place: a browser that lags would send the old one's value back as a change.
     """
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    state, labels = st.session_state, list((titles or {}).values())
+    key, edition, shown = state.setdefault("widgets", {}).get(name, (name, 0, labels))
+    if state.get(key, value) != value or shown != labels:
+        key, edition = f"{name} {edition + 1}", edition + 1
+    state["widgets"][name] = key, edition, labels
 
     def on_change() -> None:
         try:
-            store(st.session_state[key])
+            store(state[key])
         except FPCError as error:
-            st.session_state["complaints"] = (str(error),)
+            state["complaints"] = (str(error),)
 
-    if among is None:
-        return {"key": key, "on_change": on_change, "value": value}
-    options = list(among)
-    index = options.index(value) if value in options else None
-    return {"key": key, "on_change": on_change, "options": options, "index": index}
+    binding = {"key": key, "on_change": on_change}
+    if titles is None:
+        return binding | {"value": value}
+    index = list(titles).index(value) if value in titles else None
+    return binding | {"options": list(titles), "index": index, "format_func": titles.__getitem__}
 
 
 def bound_to_setting(name: str) -> dict[str, Any]:

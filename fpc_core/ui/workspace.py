@@ -58,7 +58,8 @@ def source_of(view: View, upload: Source | None) -> Source | None:
 def load(source: Source | None, table: Table | None = None) -> Loaded:
     if source is None:
         return Loaded(
-            None, problem="This view needs a file, which a link cannot carry. Upload it in the sidebar."
+            None,
+            problem="This view needs a file, and a link cannot carry one. Upload it, or choose a sample.",
         )
     try:
         table = table or (

@@ -74,6 +74,7 @@ def test_uploads_are_neither_stale_nor_shared(visit):
     assert (
         accuracies(upload(sidebar, "t.csv", table("red,a\nblue,a\n" * 3 + "red,b\nblue,b\n")))[0] == "75.0%"
     )
+    assert accuracies(upload(sidebar, "other.csv", table("red,a\nblue,b\n")))[0] == "100.0%"
     stranger = visit(at=page.url)
     expect(stranger.get_by_text("This view needs a file")).to_be_visible()
     assert accuracies(stranger) == []

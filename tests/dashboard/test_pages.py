@@ -35,8 +35,8 @@ def open_page(page="explore", **link):
     return finish(app)
 
 
-def button(app, label):
-    return next(found for found in app.button if found.label.startswith(label))
+def named(widgets, label):
+    return next(found for found in widgets if found.label.startswith(label))
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -57,14 +57,14 @@ def test_a_page_at_the_ends_of_the_controls(page, link):
 def test_nothing_found_offers_a_support_that_works():
     app = open_page(data="table-5-5-5-5", min_support="0.9", per_class="no")
     assert "The commonest item is in 10 rows (50%)" in app.info[0].value
-    button(app, "Use 50%").click()
+    named(app.button, "Use 50%").click()
     assert "from 2 frequent" in finish(app).subheader[0].value
 
 
 def test_the_suggestion_sets_min_support():
     app = open_page(data="austral", max_length="1")
     finish(app.selectbox(key="min_gain").set_value(0.05).run())
-    button(app, "Use 4.2%").click()
+    named(app.button, "Use 4.2%").click()
     assert finish(app).session_state["view"].settings.min_support == 0.042
 
 
@@ -92,10 +92,11 @@ def test_search_filters_the_selected_patterns():
 
 
 def test_cuts_can_be_edited():
-    app = finish(open_page("data", data="tenure").text_input(key="cuts").set_value("2,5; 6").run())
+    app = finish(named(open_page("data", data="tenure").text_input, "Cuts").set_value("2,5; 6").run())
     assert app.session_state["view"].settings.to_dict()["cuts"] == {"years": [2.5, 6]}
     assert (
-        "not a list of numbers" in finish(app.text_input(key="cuts").set_value("six").run()).warning[0].value
+        "not a list of numbers"
+        in finish(named(app.text_input, "Cuts").set_value("six").run()).warning[0].value
     )
 
 
@@ -107,9 +108,9 @@ def test_a_numeric_target_can_be_split():
         .set_value(("marks.csv", f"group,mark\n{rows}".encode(), "text/csv"))
         .run()
     )
-    finish(app.selectbox(key="target").set_value("mark").run())
+    finish(named(app.selectbox, "Target").set_value("mark").run())
     assert app.error
-    button(app, "Split at").click()
+    named(app.button, "Split at").click()
     assert not finish(app).error and app.session_state["loaded"].data.y.nunique() == 2
 
 
