@@ -15,7 +15,7 @@ from fpc_core.study.comparison import Progress
 from fpc_core.study.study import Study
 from fpc_core.study.tuning import support_text
 from fpc_core.ui import text
-from fpc_core.ui.view import current
+from fpc_core.ui.view import current, redraw
 from fpc_core.ui.workspace import CACHE
 
 T = TypeVar("T")
@@ -154,13 +154,13 @@ def _progress(doing: str, job: Job, drawn: Any, drawn_at: float) -> None:
     job.stop.asked_at = now = time.monotonic()
     has_more = drawn is not job.partial and now > drawn_at + _REDRAW_SECONDS
     if now > drawn_at + _POLL_SECONDS / 2 and (job.ended.is_set() or has_more):
-        st.rerun()
+        redraw()
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.progress(job.share, COMPILING if compile_notice.under_way else f"{doing}…")
         if st.button("Cancel", key=f"cancel {doing}"):
             for other in st.session_state["jobs"].values():
                 other.decline()
-            st.rerun()
+            redraw()
 
 
 def _settings_words() -> str:

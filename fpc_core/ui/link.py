@@ -27,7 +27,7 @@ def read() -> None:
         st.session_state,
         {name: st.query_params[name] for name in _NAMES if name in st.query_params},
     )
-    is_echo = state.pop("changed_by_hand", False) or time.monotonic() < state.get("link_settles", 0)
+    is_echo = state.pop("is_not_navigation", False) or time.monotonic() < state.get("link_settles", 0)
     if given and given != state.get("link") and not is_echo:
         view, complaints = from_parameters(given)
         state.update(view=replace(view, options=current().options) if view.data == current().data else view)

@@ -38,7 +38,12 @@ def current() -> View:
 
 
 def change(**changes: Any) -> None:
-    st.session_state.update(view=replace(current(), **changes), changed_by_hand=True, complaints=())
+    st.session_state.update(view=replace(current(), **changes), is_not_navigation=True, complaints=())
+
+
+def redraw() -> None:
+    st.session_state["is_not_navigation"] = True
+    st.rerun()
 
 
 def change_settings(**changes: Any) -> None:
@@ -57,7 +62,7 @@ def bound_to(
     """The arguments that make a widget show `value`, and hand what the visitor enters to `store`.
 
     A select box gives its options as `titles`. When anything but the widget changes the value, a new
-    widget takes its place: a browser that lags would send the old one's value back as a change.
+    widget takes its place and the old one is ignored: a browser that lags sends its value back as a change.
     """
     state, labels = st.session_state, list((titles or {}).values())
     key, edition, shown = state.setdefault("widgets", {}).get(name, (name, 0, labels))
@@ -66,6 +71,8 @@ def bound_to(
     state["widgets"][name] = key, edition, labels
 
     def on_change() -> None:
+        if state["widgets"][name][0] != key:
+            return
         try:
             store(state[key])
         except FPCError as error:
