@@ -5,7 +5,7 @@ import streamlit as st
 from fpc_core import figures
 from fpc_core.study.luck import shuffles_for
 from fpc_core.ui import explore_panels, inspector, show, text
-from fpc_core.ui.jobs import background
+from fpc_core.ui.background import background
 from fpc_core.ui.workspace import workspace
 
 work = workspace()

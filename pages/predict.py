@@ -8,7 +8,7 @@ from fpc_core import figures
 from fpc_core.models.model_file import model_json
 from fpc_core.study.methods import MODELS, fit_model, method_of
 from fpc_core.ui import predict_panels, show, text
-from fpc_core.ui.jobs import background
+from fpc_core.ui.background import background
 from fpc_core.ui.workspace import workspace
 
 SAVED = "saved"

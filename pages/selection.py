@@ -3,7 +3,7 @@
 import streamlit as st
 
 from fpc_core.ui import explore_panels, player, text
-from fpc_core.ui.jobs import background
+from fpc_core.ui.background import background
 from fpc_core.ui.workspace import workspace
 
 work = workspace()

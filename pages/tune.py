@@ -5,7 +5,7 @@ import streamlit as st
 from fpc_core import figures
 from fpc_core.study.tuning import DELTAS, SUPPORTS
 from fpc_core.ui import show, text
-from fpc_core.ui.jobs import background
+from fpc_core.ui.background import background
 from fpc_core.ui.view import change_settings
 from fpc_core.ui.workspace import workspace
 

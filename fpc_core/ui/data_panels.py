@@ -12,7 +12,7 @@ from fpc_core.data.table import Table
 from fpc_core.items.item import number_text
 from fpc_core.models.settings_text import read_numbers
 from fpc_core.ui import show
-from fpc_core.ui.jobs import background
+from fpc_core.ui.background import background
 from fpc_core.ui.view import bound_to, change, change_settings, current
 from fpc_core.ui.workspace import Loaded, Workspace
 

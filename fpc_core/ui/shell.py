@@ -7,7 +7,7 @@ import streamlit as st
 
 from fpc_core.errors import FPCError
 from fpc_core.paths import APP_ROOT
-from fpc_core.ui import jobs, link, sidebar, text, workspace
+from fpc_core.ui import background, link, sidebar, text, workspace
 from fpc_core.ui.view import opening_view
 
 _PAGES = ("explore", "data", "selection", "tune", "compare", "rules", "predict", "learn")
@@ -23,7 +23,7 @@ def run() -> None:
     ]
     page = st.navigation(pages, position="top")
     st.html(Path(__file__).with_name("page.css"))
-    jobs.enter_page(page.title)
+    background.enter_page(page.title)
     link.read()
     if page.url_path != "learn":  # A lesson brings its own data and controls.
         with st.sidebar:

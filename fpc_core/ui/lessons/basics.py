@@ -5,7 +5,7 @@ import streamlit as st
 from fpc_core.figures import lessons as figures
 from fpc_core.models.settings import Settings
 from fpc_core.study import lessons
-from fpc_core.ui.jobs import background
+from fpc_core.ui.background import background
 from fpc_core.ui.lessons.lesson import Lesson, chart, finding
 from fpc_core.ui.workspace import sample_study
 

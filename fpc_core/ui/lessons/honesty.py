@@ -8,7 +8,7 @@ from fpc_core.figures.scatter import overlap_map
 from fpc_core.models.settings import Settings
 from fpc_core.study import lessons
 from fpc_core.study.tuning import support_text
-from fpc_core.ui.jobs import background
+from fpc_core.ui.background import background
 from fpc_core.ui.lessons.lesson import Lesson, chart, finding
 from fpc_core.ui.workspace import sample_study
 

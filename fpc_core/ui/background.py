@@ -3,75 +3,23 @@
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from threading import Event, Thread
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
-from fpc_core.cancel import cancellable
-from fpc_core.errors import Cancelled, FPCError
+from fpc_core.errors import FPCError
 from fpc_core.kernel import COMPILING, compile_notice
 from fpc_core.study.comparison import Progress
 from fpc_core.study.study import Study
 from fpc_core.study.tuning import support_text
 from fpc_core.ui import text
+from fpc_core.ui.job import Job
 from fpc_core.ui.view import current, redraw
-from fpc_core.ui.workspace import CACHE
 
 T = TypeVar("T")
 
 _POLL_SECONDS = 0.4
 _REDRAW_SECONDS = 1.0
-# Browsers wake a hidden tab only once a minute.
-_ABANDONED_SECONDS = 90
-
-
-class _Interest(Event):
-    """A stop signal that also goes off when no page has asked about the job for a while."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.asked_at = time.monotonic()
-
-    def is_set(self) -> bool:
-        return super().is_set() or time.monotonic() > self.asked_at + _ABANDONED_SECONDS
-
-
-class Job:
-    def __init__(self, key: Hashable, compute: Callable[[Progress], Any], shows_partial: bool) -> None:
-        self.shows_partial = shows_partial
-        self.key, self.stop, self.ended = key, _Interest(), Event()
-        self.value, self.partial, self.share = CACHE.peek(key), None, 0.0
-        self.error: Exception | None = None
-        self.is_declined = False
-        if self.value is None:
-            Thread(target=self._run, args=(compute,), daemon=True).start()
-        else:
-            self.ended.set()
-
-    def _run(self, compute: Callable[[Progress], Any]) -> None:
-        try:
-            with cancellable(self.stop):
-                value = compute(self._report)
-            self.value = value
-            CACHE.get(self.key, lambda: value)
-        except Cancelled:
-            self.stop.set()
-        except MemoryError:
-            self.error = FPCError(
-                "There is not enough memory for this. Raise min support or lower the budget."
-            )
-        except Exception as error:  # Raised again in the page, where it can be shown.
-            self.error = error
-        finally:
-            self.ended.set()
-
-    def _report(self, done: int, total: int, partial: Any) -> None:
-        self.share, self.partial = done / total, partial if self.shows_partial else None
-
-    def decline(self) -> None:
-        self.is_declined = True
-        self.stop.set()
 
 
 @dataclass(frozen=True)
@@ -102,7 +50,7 @@ def background(
     """
     running, key = st.session_state.setdefault("jobs", {}), ("job", doing, study._whole.key, inputs)
     job = running.get(doing)
-    if job is None or job.key != key or (job.stop.is_set() and job.value is None and not job.is_declined):
+    if job is None or job.key != key or not (job.stop.is_wanted or job.value is not None or job.is_declined):
         if job:
             job.stop.set()
         job = running[doing] = Job(key, compute, show_partial)

@@ -1,0 +1,86 @@
+"""One piece of work in a thread. It can be stopped, and gives way to newer work when it runs long."""
+
+import time
+from collections.abc import Callable, Hashable
+from threading import Event, Thread, local
+from typing import Any
+
+from fpc_core.cancel import cancellable
+from fpc_core.errors import Cancelled, FPCError
+from fpc_core.study.comparison import Progress
+from fpc_core.ui.workspace import CACHE
+
+# Browsers wake a hidden tab only once a minute.
+_ABANDONED_SECONDS = 90
+_LONG_SECONDS = 5
+_REST_FOR_WORK, _LONGEST_REST = 4, 0.5
+
+_running: set["Interest"] = set()
+
+
+class Interest(Event):
+    """A stop signal that also goes off when no page has asked about the job for a while.
+
+    The work looks at it every few tens of milliseconds, so this is also where a long job rests.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.started_at = self.asked_at = time.monotonic()
+        self._thread = local()
+
+    def is_set(self) -> bool:
+        if self.is_wanted and (rest := self.rest(time.monotonic())):
+            self.wait(rest)
+        self._thread.resumed_at = time.monotonic()
+        return not self.is_wanted
+
+    @property
+    def is_wanted(self) -> bool:
+        return not super().is_set() and time.monotonic() < self.asked_at + _ABANDONED_SECONDS
+
+    def rest(self, now: float) -> float:
+        """Seconds for which this thread should leave its core to jobs that are far younger."""
+        age, worked = now - self.started_at, now - getattr(self._thread, "resumed_at", now)
+        if age < _LONG_SECONDS or not any(now - other.started_at < age / 2 for other in _running.copy()):
+            return 0
+        return min(_REST_FOR_WORK * worked, _LONGEST_REST)
+
+
+class Job:
+    def __init__(self, key: Hashable, compute: Callable[[Progress], Any], shows_partial: bool) -> None:
+        self.shows_partial = shows_partial
+        self.key, self.stop, self.ended = key, Interest(), Event()
+        self.value, self.partial, self.share = CACHE.peek(key), None, 0.0
+        self.error: Exception | None = None
+        self.is_declined = False
+        if self.value is None:
+            _running.add(self.stop)
+            Thread(target=self._run, args=(compute,), daemon=True).start()
+        else:
+            self.ended.set()
+
+    def _run(self, compute: Callable[[Progress], Any]) -> None:
+        try:
+            with cancellable(self.stop):
+                value = compute(self._report)
+            self.value = value
+            CACHE.get(self.key, lambda: value)
+        except Cancelled:
+            self.stop.set()
+        except MemoryError:
+            self.error = FPCError(
+                "There is not enough memory for this. Raise min support or lower the budget."
+            )
+        except Exception as error:  # Raised again in the page, where it can be shown.
+            self.error = error
+        finally:
+            _running.discard(self.stop)
+            self.ended.set()
+
+    def _report(self, done: int, total: int, partial: Any) -> None:
+        self.share, self.partial = done / total, partial if self.shows_partial else None
+
+    def decline(self) -> None:
+        self.is_declined = True
+        self.stop.set()
