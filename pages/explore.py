@@ -63,15 +63,7 @@ with picture:
         if by_length:
             show.chart(figures.gain_by_length(found), "lengths")
         else:
-            min_gain = min_gain if found.settings.measure == "information_gain" else None
-            scatter = figures.support_gain(
-                found,
-                chance=chance,
-                min_gain=min_gain,
-                marked=inspector.built_items(found),
-                full_height=full_height,
-            )
-            show.chart(scatter, "scatter", **inspector.selecting(found, "scatter"))
+            explore_panels.scatter(found, work, chance, min_gain, full_height)
     if settings.per_class and not by_length:
         st.caption(
             "Min support is counted within a class, but the axis is the whole table. So it is a band: a "

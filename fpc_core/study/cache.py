@@ -79,7 +79,9 @@ def size_of(value: Any, seen: set[int]) -> int:
         return 0
     seen.add(id(value))
     if isinstance(value, np.ndarray):
-        return value.nbytes
+        return size_of(value.tolist(), set()) if value.dtype == object else value.nbytes
+    if hasattr(value, "to_plotly_json"):
+        return size_of(value.to_plotly_json(), set())
     if isinstance(value, pd.DataFrame | pd.Series):
         return int(np.sum(value.memory_usage(deep=len(value) < 10_000)))
     if isinstance(value, str | bytes):

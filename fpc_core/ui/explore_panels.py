@@ -1,17 +1,19 @@
 """The parts of the Explore page."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from fpc_core.figures.report import html_report
+from fpc_core.figures.scatter import support_gain
 from fpc_core.patterns.bounds import information_gain_bound, suggest_min_support
 from fpc_core.study.comparison import Comparison
 from fpc_core.study.exploration import Exploration
 from fpc_core.study.script import reproducing_script
 from fpc_core.study.tuning import support_text
-from fpc_core.ui import show, text
+from fpc_core.ui import inspector, show, text
 from fpc_core.ui.view import change_settings
 from fpc_core.ui.workspace import MAX_CV_ROWS, Workspace
 
@@ -50,6 +52,21 @@ def suggestion(work: Workspace) -> float | None:
             kwargs={"min_support": share},
         )
     return gain
+
+
+def scatter(
+    found: Exploration, work: Workspace, chance: float | None, min_gain: float | None, full_height: bool
+) -> None:
+    """Making the figure is half of a page's cost, so visitors with the same view share it."""
+    options: dict[str, Any] = {
+        "chance": chance,
+        "min_gain": min_gain if found.settings.measure == "information_gain" else None,
+        "marked": inspector.built_items(found),
+        "full_height": full_height,
+    }
+    key = ("scatter", found.settings._key(), repr(options))
+    figure = work.study._whole.once(key, lambda: support_gain(found, **options))
+    show.chart(figure, "scatter", **inspector.selecting(found, "scatter"))
 
 
 def nothing_found(found: Exploration) -> None:

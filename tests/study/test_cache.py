@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier, Event
 
 import numpy as np
+import plotly.graph_objects as go
 import pytest
 
 from fpc_core import Study, load_sample
@@ -42,3 +43,9 @@ def test_cancelled_work_stops_and_spoils_nothing(n_jobs):
         study.evaluate(progress=lambda *step: (steps.append(step), stop.set()))
     assert len(steps) == 1
     assert study.evaluate().to_frame().equals(Study(*load_sample("wine")).evaluate().to_frame())
+
+
+def test_a_figure_counts_with_its_hover_text():
+    cache, hovers = Cache(), np.array([f"{at:0100}" for at in range(1000)], object)
+    cache.get("figure", lambda: go.Figure(go.Scatter(hovertext=hovers)))
+    assert 100_000 < cache.bytes < 400_000
