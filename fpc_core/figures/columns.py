@@ -20,7 +20,10 @@ def class_balance(y: Any) -> go.Figure:
     bars = {
         "type": "bar",
         "y": sizes,
-        "text": [f"{size:,} ({size / len(labels):.0%})" for size in sizes],
+        "text": [f"{size:,}<br>{size / len(labels):.0%}" for size in sizes],
+        "textposition": "outside" if len(sizes) <= 10 else "none",
+        "constraintext": "none",
+        "cliponaxis": False,
         "marker": {"color": [class_colour(at) for at in range(len(sizes))]},
         "hovertext": [literal(name) for name in classes],
         "hoverinfo": "y+text",

@@ -5,7 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from fpc_core.figures import style
-from fpc_core.figures.scatter import SCORE_AXES, SUPPORT_AXIS, bound_line
+from fpc_core.figures.scatter import SCORE_AXES, bound_line
 from fpc_core.figures.style import class_colour, dots, figure, line, named_axis, percent_axis, ring
 from fpc_core.study.lessons import SUPPORTS, Split
 from fpc_core.study.methods import FEATURE_TITLES
@@ -120,7 +120,7 @@ def point_under_bound(split: Split) -> go.Figure:
     point = dots([split.support], [split.gain], "This pattern", {"color": style.PATTERNS, "size": 15})
     traces = [bound_line("information_gain", split.sizes), point]
     return figure(
-        traces, percent_axis(SUPPORT_AXIS, range=[-0.02, 1.02]), {"title": _GAIN, "range": [-0.04, 1.05]}, 300
+        traces, percent_axis("Support", range=[-0.02, 1.02]), {"title": _GAIN, "range": [-0.04, 1.05]}, 300
     )
 
 

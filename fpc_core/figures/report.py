@@ -18,6 +18,8 @@ table { border-collapse: collapse; font-size: 14px; width: 100% }
 th, td { border-bottom: 1px solid #ddd; padding: .25rem .6rem; text-align: left }
 .verdict { font-size: 1.25rem; font-weight: 600 }
 """
+_SHARES = ("accuracy", "low", "high", "balanced_accuracy", "support", "confidence")
+_TITLES = {"label": "Method", "low": "From", "high": "To", "count": "Rows", "information_gain": "Gain"}
 
 
 def html_report(
@@ -64,7 +66,10 @@ def _chart(chart: go.Figure, with_library: bool = False) -> str:
 
 
 def _table(frame: pd.DataFrame) -> str:
-    titled = frame.rename(columns=lambda name: name.replace("_", " "))
+    shares = {name: frame[name].map("{:.1%}".format) for name in _SHARES if name in frame}
+    titled = frame.assign(**shares).rename(
+        columns=lambda name: _TITLES.get(name, name.replace("_", " ").capitalize())
+    )
     return titled.to_html(index=False, border=0, float_format="{:.3f}".format)
 
 

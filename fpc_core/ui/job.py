@@ -26,25 +26,29 @@ class Interest(Event):
 
     def __init__(self) -> None:
         super().__init__()
-        self.started_at = self.asked_at = time.monotonic()
+        self.started_at = self.asked_at = self.busy_at = time.monotonic()
         self._thread = local()
 
     def is_set(self) -> bool:
-        if self.is_wanted and (rest := self.rest(time.monotonic())):
-            self.wait(rest)
-        self._thread.resumed_at = time.monotonic()
+        now, used = time.monotonic(), time.thread_time()
+        then, used_then = getattr(self._thread, "clocks", (now, used))
+        if used - used_then > (now - then) / 50:  # Not just waiting for another job's result.
+            self.busy_at = now
+        if self.is_wanted and self.is_in_the_way(now):
+            self.wait(min(_REST_FOR_WORK * (used - used_then), _LONGEST_REST))
+        self._thread.clocks = time.monotonic(), used
         return not self.is_wanted
 
     @property
     def is_wanted(self) -> bool:
         return not super().is_set() and time.monotonic() < self.asked_at + _ABANDONED_SECONDS
 
-    def rest(self, now: float) -> float:
-        """Seconds for which this thread should leave its core to jobs that are far younger."""
-        age, worked = now - self.started_at, now - getattr(self._thread, "resumed_at", now)
-        if age < _LONG_SECONDS or not any(now - other.started_at < age / 2 for other in _running.copy()):
-            return 0
-        return min(_REST_FOR_WORK * worked, _LONGEST_REST)
+    def is_in_the_way(self, now: float) -> bool:
+        """Whether this job has run long, and one of under half its age needs a core."""
+        age = now - self.started_at
+        return age > _LONG_SECONDS and any(
+            now - other.started_at < age / 2 and now - other.busy_at < 1 for other in _running.copy()
+        )
 
 
 class Job:

@@ -22,7 +22,7 @@ function scatter(svg, data) {
   shape(svg, "path", { d: `M${x(0)} ${PLOT.top}V${y(0)}H${x(1)}`, fill: "none", stroke: GREY });
   for (const part of [0, 0.25, 0.5, 0.75, 1]) {
     shape(svg, "text", { x: x(part), y: y(0) + 16, "text-anchor": "middle" }, percent(part));
-    shape(svg, "text", { x: x(0) - 5, y: y(part * data.top) + 4, "text-anchor": "end" }, (part * data.top).toFixed(2));
+    shape(svg, "text", { x: x(0) - 5, y: y(part * data.top) + 4, "text-anchor": "end" }, `${+(part * data.top).toPrecision(3)}`);
   }
   shape(svg, "text", { x: x(0.5), y: y(0) + 36, "text-anchor": "middle" }, data.axes[0]);
   shape(svg, "text", { transform: "translate(11 150) rotate(-90)", "text-anchor": "middle" }, data.axes[1]);

@@ -1,5 +1,6 @@
 """The MMRFS player. It gets the whole trace at once, and then plays in the browser alone."""
 
+import math
 from pathlib import Path
 
 import numpy as np
@@ -30,10 +31,17 @@ def play(trace: Trace, found: Exploration) -> None:
         "cloud": np.column_stack([cloud.x, cloud.y]).round(4).tolist(),
         "isThinned": cloud.is_thinned,
         "bound": np.column_stack([curve["x"], curve["y"]]).round(4).tolist(),
-        "top": 1.15 * float(cloud.y.max()) or 1,
+        "top": _axis_top(float(cloud.y.max())),
         "axes": [SUPPORT_AXIS, SCORE_AXES[measure]],
         "classes": [[str(name), style.class_colour(at)] for at, name in enumerate(found.patterns._classes)],
     }
     st.components.v2.component("mmrfs_player", html=_PARTS["html"], css=_PARTS["css"], js=_PARTS["js"])(
         data=data, key="player"
     )
+
+
+def _axis_top(highest: float) -> float:
+    """A little above the highest score, with round quarters."""
+    quarter = 1.05 * highest / 4 or 0.25
+    unit = 10 ** math.floor(math.log10(quarter))
+    return 4 * unit * next(step for step in (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10) if step * unit >= quarter)

@@ -25,6 +25,12 @@ IS_IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testSc
     && !!document.querySelector('[data-testid=stMain] [data-testid=stElementContainer]')
     && !document.querySelector('[data-testid=stProgress], [data-testid=stSkeleton], [data-stale=true]')"""
 
+_WATCH = """() => {
+    window.hasRun = false;
+    new MutationObserver(() => { window.hasRun = true }).observe(
+        document.querySelector('[data-testid=stApp]'), { attributeFilter: ['data-test-script-state'] });
+}"""
+
 
 @contextmanager
 def server(command=FPC, cwd=ROOT, **environment):
@@ -76,13 +82,21 @@ def settle(page):
             return page
 
 
+def act(page, action):
+    """Do something that starts a run. On a busy machine that can come later than `settle` would wait."""
+    page.evaluate(_WATCH)
+    action()
+    page.wait_for_function("window.hasRun")
+    return page
+
+
 def slider(page, label):
     return page.get_by_role("slider", name=label)
 
 
 def slide(page, label, steps):
     for _ in range(abs(steps)):
-        slider(page, label).press("ArrowRight" if steps > 0 else "ArrowLeft")
+        act(page, lambda: slider(page, label).press("ArrowRight" if steps > 0 else "ArrowLeft"))
     return settle(page)
 
 
@@ -91,19 +105,19 @@ def choose(page, label, option, wait=True):
     box.scroll_into_view_if_needed()
     page.wait_for_timeout(300)  # A list that opens while the page scrolls closes again.
     box.click()
-    page.get_by_role("option", name=option, exact=True).click()
+    act(page, page.get_by_role("option", name=option, exact=True).click)
     return settle(page) if wait else page
 
 
 def go_to(page, title):
-    page.get_by_test_id("stTopNavLink").filter(has_text=title).locator("visible=true").first.click()
-    return settle(page)
+    link = page.get_by_test_id("stTopNavLink").filter(has_text=title).locator("visible=true").first
+    return settle(act(page, link.click))
 
 
 def upload(area, name, content):
-    area.locator("input[type=file]").set_input_files(
-        {"name": name, "mimeType": "text/csv", "buffer": content}
-    )
+    file = {"name": name, "mimeType": "text/csv", "buffer": content}
+    act(area.page, lambda: area.locator("input[type=file]").set_input_files(file))
+    area.get_by_test_id("stFileChipIconSpinner").wait_for(state="hidden")
     return settle(area.page)
 
 
@@ -128,5 +142,4 @@ def click_point(page, key, x, y):
     page.mouse.move(*pixel(page, key, x, y))
     page.wait_for_timeout(200)
     page.mouse.down()
-    page.mouse.up()
-    return settle(page)
+    return settle(act(page, page.mouse.up))

@@ -14,17 +14,15 @@ def young():
     job.ended.wait()
 
 
-def rest_of(age, now):
-    job = Interest()
-    job.started_at, job._thread.resumed_at = now - age, now - 0.02
-    return job.rest(now)
-
-
-def test_only_a_long_job_rests_and_only_for_a_younger_one(young):
-    now = young.stop.started_at + 1
-    assert rest_of(60, now) == pytest.approx(0.08)
-    assert rest_of(3, now) == 0
-    assert rest_of(60, now + 50) == 0
+@pytest.mark.parametrize(
+    "age, other_age, other_idle, rests",
+    [(60, 2, 0, True), (3, 1, 0, False), (60, 50, 0, False), (60, 10, 9, False)],
+)
+def test_only_a_long_job_rests_and_only_for_a_young_busy_one(young, age, other_age, other_idle, rests):
+    job, now = Interest(), young.stop.started_at + 1000
+    job.started_at = now - age
+    young.stop.started_at, young.stop.busy_at = now - other_age, now - other_idle
+    assert job.is_in_the_way(now) == rests
 
 
 def test_a_job_that_no_page_asks_about_stops():
