@@ -1,8 +1,10 @@
 """Start-up, and the time from a slider move to a painted chart, in Chromium."""
 
 import subprocess
+import sys
 import tempfile
 import time
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,7 @@ from benchmarks.report import fastest, print_machine, print_table
 from tests.browser import driver
 
 # Resolves with the seconds from a key press until the scatter, and then the accuracy, show the new value.
-MOVE = """(key) => new Promise((resolve) => {
+_MOVE = """(key) => new Promise((resolve) => {
     const thumb = document.querySelector('[aria-label="Min support"][type=range]');
     const start = performance.now(), times = [], before = thumb.getAttribute("aria-valuetext");
     const shows = (part, words) => document.querySelector(part)?.textContent.includes(words);
@@ -27,17 +29,25 @@ MOVE = """(key) => new Promise((resolve) => {
 })"""
 
 
-def first_chart(browser: Any, **environment: str) -> float:
+_BARE_APP = "import streamlit as st\nst.plotly_chart({'data': [{'y': [1, 2]}]}, key='scatter')"
+
+
+def first_chart(browser: Any, command: tuple[str, ...], **environment: str) -> float:
     start = time.perf_counter()
-    with driver.server(**environment) as (address, _), browser.new_context(viewport=driver.LAPTOP) as context:
+    with (
+        driver.server(command, **environment) as (address, _),
+        browser.new_context(viewport=driver.LAPTOP) as context,
+    ):
         page = context.new_page()
         page.goto(address)
         page.locator(".st-key-scatter .main-svg").first.wait_for(timeout=300_000)
-        return time.perf_counter() - start
+        seconds = time.perf_counter() - start
+        page.wait_for_function(driver.IS_IDLE, timeout=300_000)  # Let any compiling finish.
+        return seconds
 
 
 def moves(page: Any) -> dict[str, float]:
-    times = [driver.settle(page).evaluate(MOVE, "ArrowRight") for _ in range(9)]
+    times = [driver.settle(page).evaluate(_MOVE, "ArrowRight") for _ in range(9)]
     page.context.close()
     return dict(zip(("scatter, s", "accuracy, s"), np.median(times, axis=0), strict=True))
 
@@ -45,12 +55,17 @@ def moves(page: Any) -> dict[str, float]:
 def main() -> None:
     print_machine()
     with driver.chromium() as browser, tempfile.TemporaryDirectory() as empty:
+        (script := Path(empty, "bare.py")).write_text(_BARE_APP)
+        commands = driver.FPC, (sys.executable, "-m", "streamlit", "run", str(script))
+        compiling = first_chart(browser, driver.FPC, NUMBA_CACHE_DIR=empty)
+        ours, bare = np.median(
+            [[first_chart(browser, c, NUMBA_CACHE_DIR=empty) for c in commands] for _ in range(3)], axis=0
+        )
         starts = {
             "fpc --help": fastest(lambda: subprocess.check_output([*driver.FPC, "--help"]))[0],
-            "fpc to the first chart, compiling": first_chart(browser, NUMBA_CACHE_DIR=empty),
-            "fpc to the first chart": np.median(
-                [first_chart(browser, NUMBA_CACHE_DIR=empty) for _ in range(3)]
-            ),
+            "fpc to the first chart, compiling": compiling,
+            "fpc to the first chart": ours,
+            "a two-line Streamlit app to its chart": bare,
         }
         print_table("Start", pd.DataFrame({"seconds": starts}), ".2f")
         with driver.server() as (address, _):

@@ -37,9 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log = logging.getLogger("fpc_core")
     log.handlers, log.level = [logging.StreamHandler(sys.stderr)], logging.INFO
     try:
-        from fpc_core import commands
-
-        getattr(commands, options.command)(options)
+        _run(options)
         sys.stdout.flush()
     except FPCError as error:
         print(f"fpc: {error}", file=sys.stderr)
@@ -54,6 +52,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _run(options: argparse.Namespace) -> None:
+    if vars(options) | {"host": None, "port": None} == vars(_parser().parse_args(["serve"])) | {"host": None}:
+        from fpc_core.ui import launch  # With no data or setting to check, the library can load later.
+
+        launch.serve(options.host, options.port, None)
+    else:
+        from fpc_core import commands
+
+        getattr(commands, options.command)(options)
 
 
 def _parser() -> argparse.ArgumentParser:

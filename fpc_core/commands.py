@@ -33,8 +33,6 @@ from fpc_core.study.study import Study
 def serve(options: Namespace) -> None:
     from fpc_core.ui import launch
 
-    if options.port is not None and not 0 < options.port < 65536:
-        raise FPCError(f"--port must be from 1 to 65535; got {options.port}.")
     options.data = options.data or "austral"
     launch.serve(options.host, options.port, (_source(options), _settings(options)))
 
