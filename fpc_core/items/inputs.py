@@ -25,7 +25,7 @@ def as_frame(X: Any) -> pd.DataFrame:
         return pd.DataFrame(array, columns=[f"x{at}" for at in range(array.shape[1])]).infer_objects()
     if 0 in X.shape:
         raise FPCError(f"The table has {X.shape[0]} rows and {X.shape[1]} columns; it needs one of each.")
-    names = pd.Index([str(name) for name in X.columns])
+    names = pd.Index([str(name) for name in X.columns.tolist()])
     if names.has_duplicates:
         raise FPCError(f"Two columns are named {names[names.duplicated()][0]!r}. Rename one.")
     return X.set_axis(names, axis=1)

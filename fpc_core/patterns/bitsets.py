@@ -36,7 +36,12 @@ class ItemBits:
         padding = 64 * starts[:-1] - (np.cumsum(class_counts) - class_counts)
         positions = np.empty(len(labels), np.int64)
         positions[order] = np.arange(len(labels)) + np.repeat(padding, class_counts)
-        blocks = [_pack(for_kernel(block, bool), order, class_counts, starts) for block in masks]
+        blocks = [
+            _pack_in_order(block)
+            if len(class_counts) == 1
+            else _pack(for_kernel(block, bool), order, class_counts, starts)
+            for block in masks
+        ]
         bits = np.concatenate([np.empty((0, starts[-1]), np.uint64), *blocks])
         return cls(bits, labels, class_counts, starts, positions)
 
@@ -92,10 +97,11 @@ def pad_itemsets(itemsets: Sequence[Iterable[int]]) -> np.ndarray:
 
 
 def stack_itemsets(parts: Sequence[np.ndarray]) -> np.ndarray:
-    stacked = np.full((sum(map(len, parts)), max(part.shape[1] for part in parts)), NO_ITEM, np.int32)
+    stacked = np.empty((sum(map(len, parts)), max(part.shape[1] for part in parts)), np.int32)
     at = 0
     for part in parts:
         stacked[at : at + len(part), : part.shape[1]] = part
+        stacked[at : at + len(part), part.shape[1] :] = NO_ITEM
         at += len(part)
     return stacked
 
@@ -118,6 +124,13 @@ def cover_into(out: np.ndarray, bits: np.ndarray, within: np.ndarray, itemset: n
             row = bits[item]
             for word in range(len(out)):
                 out[word] &= row[word]
+
+
+def _pack_in_order(masks: np.ndarray) -> np.ndarray:
+    packed = np.packbits(np.ascontiguousarray(masks, bool), axis=1, bitorder="little")
+    bits = np.zeros((len(masks), (masks.shape[1] + 63) // 64), np.uint64)
+    bits.view(np.uint8)[:, : packed.shape[1]] = packed
+    return bits
 
 
 @kernel

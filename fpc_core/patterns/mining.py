@@ -155,6 +155,7 @@ def _table_of(items: Any, y: Any) -> Patterns:
                 raise FPCError(
                     f"Column {name!r} is not True/False or 1/0. Make items with ItemEncoder first."
                 )
-    classes, labels = encode_labels(np.full(len(frame), "all") if y is None else y, len(frame))
+    one_class = np.array(["all"]), np.zeros(len(frame), np.int64)
+    classes, labels = one_class if y is None else encode_labels(y, len(frame))
     table = ItemBits.pack([frame.to_numpy(bool).T], labels, len(classes))
-    return no_patterns(table, tuple(Item(name, "present") for name in frame.columns), classes)
+    return no_patterns(table, tuple(Item(name, "present") for name in frame.columns.tolist()), classes)

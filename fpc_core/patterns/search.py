@@ -1,5 +1,6 @@
 """Drive the search kernel, within a budget of patterns and of work."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,7 +35,8 @@ def search(
 ) -> Found:
     """The frequent patterns over `items`, or the `keep` of highest gain if there are more."""
     n_classes, n_words = len(table.class_counts), table.bits.shape[1]
-    longest = max(1, min(max_length or len(items), len(items) if kind == "closed" else _LONGEST_OPEN))
+    frequent = int(np.count_nonzero(threshold.reached(table.count(table.singles()[items]))))
+    longest = max(1, min(max_length or frequent, frequent, frequent if kind == "closed" else _LONGEST_OPEN))
     problem = Problem(
         table.bits,
         table.starts,
@@ -105,7 +107,7 @@ class _Best:
     def add(self, itemsets: np.ndarray, counts: np.ndarray) -> None:
         width = itemsets.shape[1]
         if width > 8:
-            width = max(1, int(np.count_nonzero((itemsets != NO_ITEM).any(axis=0))))
+            width = bisect_left(range(width), True, 1, key=lambda at: (itemsets[:, at] == NO_ITEM).all())
         self.keep = min(self.keep, _MAX_CELLS // (width + counts.shape[1]))
         self.itemsets.append(itemsets[:, :width].copy())
         self.counts.append(counts.copy())
