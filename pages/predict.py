@@ -15,7 +15,7 @@ SAVED = "saved"
 titles = MODELS | {SAVED: "A saved model file"}
 
 choice, facts = st.columns([1, 2], gap="medium", vertical_alignment="bottom")
-hint = "The scorecard is the easiest to read, and the ensemble usually the most accurate."
+hint = "The scorecard is the easiest to read, and the ensemble the most accurate on larger tables."
 name = choice.selectbox(
     "Model", titles, format_func=titles.__getitem__, key="model", help=hint, persist_state="session"
 )

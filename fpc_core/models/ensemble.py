@@ -31,7 +31,7 @@ _LINE_ROWS, _LINE_COLUMNS = 10_000, 300
 
 
 class PatternEnsembleClassifier(ScoringClassifier):
-    """The most accurate model here: thousands of weighted patterns, still a sum that can be explained.
+    """Thousands of weighted patterns, for accuracy on larger tables: still a sum that can be explained.
 
     It averages the log-odds of `PatternClassifier`'s recipe, an SVM on the patterns of 15 MMRFS runs over
     random rows and items, boosting with patterns, and a logistic model with numbers as straight lines.
