@@ -9,6 +9,7 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from playwright.sync_api import TimeoutError as PageTimeout
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -86,7 +87,8 @@ def act(page, action):
     """Do something that starts a run. On a busy machine that can come later than `settle` would wait."""
     page.evaluate(_WATCH)
     action()
-    page.wait_for_function("window.hasRun")
+    with suppress(PageTimeout):  # A run can also begin and end between two frames.
+        page.wait_for_function("window.hasRun", timeout=15_000)
     return page
 
 
@@ -102,11 +104,16 @@ def slide(page, label, steps):
 
 def choose(page, label, option, wait=True):
     box = page.get_by_role("combobox", name=label)
+    entry = page.get_by_role("option", name=option, exact=True)
     box.scroll_into_view_if_needed()
-    page.wait_for_timeout(300)  # A list that opens while the page scrolls closes again.
-    box.click()
-    act(page, page.get_by_role("option", name=option, exact=True).click)
-    return settle(page) if wait else page
+    for _ in range(5):  # A list that opens while the page scrolls closes again.
+        page.wait_for_timeout(300)
+        if not entry.is_visible():
+            box.click()
+        with suppress(PageTimeout):
+            act(page, lambda: entry.click(timeout=5000))
+            return settle(page) if wait else page
+    raise AssertionError(f"{label} does not offer {option}.")
 
 
 def go_to(page, title):

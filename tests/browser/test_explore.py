@@ -6,7 +6,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from fpc_core import Study, load_sample
-from tests.browser.driver import choose, click_point, download, go_to, pixel, settle, slide, upload
+from tests.browser.driver import act, choose, click_point, download, go_to, pixel, settle, slide, upload
 
 
 def accuracies(page):
@@ -87,7 +87,7 @@ def test_cancel_keeps_the_last_result_and_others_are_served(visit):
     page = visit("/?data=iris&min_support=0.4&max_length=2&kind=all&max_patterns=1000000")
     upload(page.get_by_test_id("stSidebar"), "twins.csv", twins.encode())
     last = page.get_by_role("heading", name="patterns selected from").inner_text()
-    page.get_by_text("Advanced settings").click()
+    act(page, page.get_by_text("Advanced settings").click)
     choose(settle(page), "Most items in a pattern", "No limit", wait=False)
     expect(page.get_by_role("button", name="Cancel").first).to_be_visible(timeout=60_000)
 

@@ -7,25 +7,26 @@ from playwright.sync_api import expect
 
 from fpc_core import Study, load_model, load_sample, prepare, read_table
 from fpc_core.ui.lessons import LESSONS
-from tests.browser.driver import choose, click_point, download, go_to, server, settle, upload
+from tests.browser.driver import act, choose, click_point, download, go_to, server, settle, upload
 
 MARKUP = "a*b* $x$ <b> [x](y) <=50K"
 
 
 def messy_table():
-    rng, lines = np.random.default_rng(0), ["Customer export", "", f"id;plan;churned;monthly fee;{MARKUP}"]
+    rng, lines = np.random.default_rng(0), ["Customer export", "", f"id;plan;gone;monthly fee;{MARKUP}"]
     for at in range(1, 241):
         plan, fee = rng.choice(["Basic", "basic ", "Pro"]), rng.uniform(10, 90)
-        churned = "yes" if (plan == "Pro") == (fee > 50) else "no"
-        lines.append(f"{at};{plan};{churned};{fee:.2f};{rng.choice(['é', '=1+1'])}".replace(".", ","))
+        gone = "yes" if (plan == "Pro") == (fee > 50) else "no"
+        lines.append(f"{at};{plan};{gone};{fee:.2f};{rng.choice(['é', '=1+1'])}".replace(".", ","))
     return "\r\n".join([*lines[:99], "", *lines[99:]]).encode("utf-8-sig")
 
 
 def test_from_a_messy_table_to_downloaded_predictions(visit):
     page = visit("/?data=iris")
     upload(page.get_by_test_id("stSidebar"), "export.csv", messy_table())
-    choose(page, "Target", "churned")
-    data = prepare(read_table(messy_table()), "churned")
+    expect(page.get_by_role("combobox", name="Target")).not_to_have_value("gone")
+    choose(page, "Target", "gone")
+    data = prepare(read_table(messy_table()), "gone")
     verdict = Study(data.X, data.y).evaluate().verdict
     assert verdict.outcome == "help"
     expect(page.locator(".st-key-accuracy")).to_contain_text(str(verdict))
@@ -65,11 +66,11 @@ def test_mmrfs_plays_without_the_server(visit):
 
 def test_each_lesson_opens_by_its_link_on_a_cold_server(visit):
     with server((sys.executable, "-m", "streamlit", "run", "app.py")) as (address, _):
+        page = visit("/learn?lesson=2", at=address)
+        expect(page.get_by_role("heading", name=LESSONS["xor"].claim)).to_be_visible()
         for name, lesson in LESSONS.items():
-            page = visit(f"/learn?lesson={name}", at=address)
-            expect(page.get_by_role("heading", name=lesson.claim)).to_be_visible()
+            page.goto(f"{address}/learn?lesson={name}")
+            expect(settle(page).get_by_role("heading", name=lesson.claim)).to_be_visible()
             expect(page.locator(".js-plotly-plot").first).to_be_visible()
-            if name != "leakage":
-                page.close()
-        page.get_by_role("button", name="Open in Explore").click()
+        act(page, page.get_by_role("button", name="Open in Explore").click)
         expect(settle(page).get_by_role("combobox", name="Data")).to_have_value("sonar-shuffled-1")
