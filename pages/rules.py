@@ -72,12 +72,12 @@ if len(found.rules) == 1:
     text.info(
         "No rule reaches this support and confidence, so every row gets the default class. Lower one of them."
     )
-
-scatter, steps = st.columns(2, gap="medium")
-with scatter:
-    show.chart(figures.rule_scatter(found), "rules")
-with steps:
-    show.chart(figures.pruning(found), "pruning")
+else:
+    scatter, steps = st.columns(2, gap="medium")
+    with scatter:
+        show.chart(figures.rule_scatter(found), "rules")
+    with steps:
+        show.chart(figures.pruning(found), "pruning")
 show.results(found.steps, ["step", "rules", "removed", "first", "majority"])
 text.notes(
     [
