@@ -61,7 +61,6 @@ def seat(browser: Any, address: str, paint: bool) -> Any:
 
 def lesson(pages: list[Any], seconds: int, server: psutil.Process) -> tuple[pd.DataFrame, int]:
     """Every move that the users made, and the server's peak memory."""
-    Path("/tmp/go").touch()  # DBG
     rng, peak, end = np.random.default_rng(0), 0, time.monotonic() + seconds
     for page in pages:
         page.evaluate(
@@ -75,7 +74,6 @@ def lesson(pages: list[Any], seconds: int, server: psutil.Process) -> tuple[pd.D
         for at, page in enumerate(pages)
         for move in page.evaluate("window.moves")
     ]
-    pd.DataFrame(moves).to_csv("/tmp/moves.csv")  # DBG
     return pd.DataFrame(moves), peak
 
 
