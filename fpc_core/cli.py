@@ -55,7 +55,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(options: argparse.Namespace) -> None:
-    if vars(options) | {"host": None, "port": None} == vars(_parser().parse_args(["serve"])) | {"host": None}:
+    plain = vars(_parser().parse_args(["serve"]))
+    given = {name for name, value in vars(options).items() if value != plain.get(name)}
+    if given <= {"host", "port"}:
         from fpc_core.ui import launch  # With no data or setting to check, the library can load later.
 
         launch.serve(options.host, options.port, None)

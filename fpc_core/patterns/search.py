@@ -36,7 +36,8 @@ def search(
     """The frequent patterns over `items`, or the `keep` of highest gain if there are more."""
     n_classes, n_words = len(table.class_counts), table.bits.shape[1]
     frequent = int(np.count_nonzero(threshold.reached(table.count(table.singles()[items]))))
-    longest = max(1, min(max_length or frequent, frequent, frequent if kind == "closed" else _LONGEST_OPEN))
+    possible = frequent if kind == "closed" else min(frequent, _LONGEST_OPEN)
+    longest = max(1, min(max_length or possible, possible))
     problem = Problem(
         table.bits,
         table.starts,
@@ -107,6 +108,7 @@ class _Best:
     def add(self, itemsets: np.ndarray, counts: np.ndarray) -> None:
         width = itemsets.shape[1]
         if width > 8:
+            # Padding comes last, so the first column with nothing else ends the longest pattern.
             width = bisect_left(range(width), True, 1, key=lambda at: (itemsets[:, at] == NO_ITEM).all())
         self.keep = min(self.keep, _MAX_CELLS // (width + counts.shape[1]))
         self.itemsets.append(itemsets[:, :width].copy())

@@ -50,7 +50,7 @@ def background(
     """
     running, key = st.session_state.setdefault("jobs", {}), ("job", doing, study._whole.key, inputs)
     job = running.get(doing)
-    if job is None or job.key != key or not (job.stop.is_wanted or job.value is not None or job.is_declined):
+    if job is None or job.key != key or job.was_dropped:
         if job:
             job.stop.set()
         job = running[doing] = Job(key, compute, show_partial)

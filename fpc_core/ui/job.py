@@ -85,6 +85,11 @@ class Job:
     def _report(self, done: int, total: int, partial: Any) -> None:
         self.share, self.partial = done / total, partial if self.shows_partial else None
 
+    @property
+    def was_dropped(self) -> bool:
+        """Stopped short, though the visitor did not cancel it."""
+        return not self.stop.is_wanted and self.value is None and not self.is_declined
+
     def decline(self) -> None:
         self.is_declined = True
         self.stop.set()
