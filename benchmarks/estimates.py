@@ -12,10 +12,10 @@ import pandas as pd
 from benchmarks.datasets import load
 from benchmarks.report import arguments, print_machine, print_table
 from fpc_core import Settings, Study, load_sample
-from fpc_core.errors import Cancelled
-from fpc_core.judging_settings import Judging
-from fpc_core.study.comparing.estimates import compare_in_stages, tune_in_stages
-from fpc_core.study.comparing.methods import METHODS
+from fpc_core.evaluation.comparing.methods import METHODS
+from fpc_core.messages.errors import Cancelled
+from fpc_core.settings.judging import Judging
+from fpc_core.study.estimates import compare_in_stages, tune_in_stages
 
 
 def first_estimate(run: Callable[..., Any], is_enough: Callable[[Any], bool]) -> dict[str, float]:

@@ -12,7 +12,7 @@ from sklearn.ensemble import RandomForestClassifier
 from benchmarks import datasets
 from benchmarks.report import arguments, fastest, print_machine, print_table
 from fpc_core import PatternClassifier
-from fpc_core.study.comparing.yardsticks import numeric_columns
+from fpc_core.evaluation.comparing.baselines import numeric_columns
 
 
 def beside_forest(X: pd.DataFrame, y: pd.Series) -> dict[str, float]:

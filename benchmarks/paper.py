@@ -9,7 +9,7 @@ from tqdm import tqdm
 from benchmarks import datasets
 from benchmarks.report import arguments, fastest, print_machine, print_table
 from fpc_core import ItemEncoder, PatternClassifier, Settings, compare, mine_patterns, select_patterns
-from fpc_core.study.published import published_table
+from fpc_core.evaluation.published import published_table
 
 TABLES = {
     "Table 1, SVM": ["Item_All/svm", "Item_FS/svm", "Item_RBF/svm", "Pat_All/svm", "Pat_FS/svm"],

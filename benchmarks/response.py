@@ -7,7 +7,7 @@ from sklearn.model_selection import cross_val_score
 
 from benchmarks.report import fastest, print_machine, print_table, timed
 from fpc_core import Study, load_sample
-from fpc_core.study.comparing.yardsticks import numeric_columns
+from fpc_core.evaluation.comparing.baselines import numeric_columns
 
 MOVES = [{"min_support": percent / 100} for percent in (6, 4, 8, 3, 10, 2)] + [
     {"delta": d} for d in (3, 7, 9)

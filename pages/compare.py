@@ -3,9 +3,9 @@
 import streamlit as st
 
 from fpc_core import figures
+from fpc_core.evaluation.published import CREDIT, published
 from fpc_core.runtime.request import Request
-from fpc_core.study.comparing.estimates import compare_in_stages
-from fpc_core.study.published import CREDIT, published
+from fpc_core.study.estimates import compare_in_stages
 from fpc_core.ui import show, text
 from fpc_core.ui.background import background
 from fpc_core.ui.panels import comparing

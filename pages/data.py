@@ -4,14 +4,14 @@ import streamlit as st
 
 from fpc_core import figures
 from fpc_core.data.samples import sample_info
-from fpc_core.notes import is_warning, worded
+from fpc_core.messages.notes import is_warning, worded
+from fpc_core.messages.wording import count
 from fpc_core.ui import show, text
 from fpc_core.ui.panels import data_panels, saving, splitting
 from fpc_core.ui.panels.reading import reading_controls
 from fpc_core.ui.state import steps
 from fpc_core.ui.state.view import current
 from fpc_core.ui.state.workspace import loaded, workspace
-from fpc_core.wording import count
 
 found = loaded()
 if found.source is None:

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
+from fpc_core.messages.wording import quote
 from fpc_core.ui import text
 from fpc_core.ui.panels.predict import choosing, expecting, exports, model_view, scored_file, typed_row
 from fpc_core.ui.state.controls import settings_controls, tabs
 from fpc_core.ui.state.workspace import workspace
-from fpc_core.wording import quote
 
 top = st.container(horizontal=True, vertical_alignment="bottom")
 with top:

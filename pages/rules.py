@@ -3,15 +3,15 @@
 import streamlit as st
 
 from fpc_core import figures
+from fpc_core.messages.wording import count
 from fpc_core.runtime.request import Request
-from fpc_core.settings import RuleSettings, Settings, support_text
+from fpc_core.settings.learning import RuleSettings, Settings, support_text
 from fpc_core.ui import show, text
 from fpc_core.ui.background import background
 from fpc_core.ui.panels.rule_list import rules_for
 from fpc_core.ui.state.controls import control, settings_controls
 from fpc_core.ui.state.groups import choose, chosen
 from fpc_core.ui.state.workspace import workspace
-from fpc_core.wording import count
 
 work = workspace()
 study, settings, usual = work.study, work.settings, RuleSettings()

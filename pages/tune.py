@@ -3,10 +3,10 @@
 import streamlit as st
 
 from fpc_core import figures
-from fpc_core.metrics import METRICS
+from fpc_core.evaluation.comparing.tuning import DELTAS, SUPPORTS
 from fpc_core.runtime.request import Request
-from fpc_core.study.comparing.estimates import tune_in_stages
-from fpc_core.study.comparing.tuning import DELTAS, SUPPORTS
+from fpc_core.settings.metrics import METRICS
+from fpc_core.study.estimates import tune_in_stages
 from fpc_core.ui import show, text
 from fpc_core.ui.background import background
 from fpc_core.ui.components.taps import freshen_taps

@@ -12,17 +12,22 @@ import pytest
 import fpc_core
 
 PACKAGE = Path(fpc_core.__file__).parent
-# Single modules, such as `settings` and `errors`, come before all of these.
 LAYERS = [
+    "messages",
+    "settings",
     "runtime",
+    "web",
     "data",
     "items",
     "patterns",
     "learners",
     "models",
+    "evaluation",
+    "findings",
+    "live",
     "study",
-    "teaching",
     "figures",
+    "teaching",
     "ui",
     "cli",
 ]
@@ -118,7 +123,7 @@ def test_no_imports_form_a_circle(trees):
     graphlib.TopologicalSorter(graph(trees)).prepare()
     with pytest.raises(graphlib.CycleError):
         graphlib.TopologicalSorter(
-            graph(with_code(trees, "fpc_core.errors", "import fpc_core.checks"))
+            graph(with_code(trees, "fpc_core.messages.errors", "import fpc_core.settings.checks"))
         ).prepare()
 
 

@@ -13,8 +13,8 @@ from typing import TextIO, cast
 from fpc_core import __version__
 from fpc_core.cli import commands
 from fpc_core.cli.outputs import NoteStream, check_output
-from fpc_core.errors import FPCError
-from fpc_core.notes import worded
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import worded
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -4,10 +4,10 @@ import argparse
 from typing import Any
 
 from fpc_core.cli.outputs import say
-from fpc_core.declaration import Declared, Stage
-from fpc_core.judging_settings import Judging, LineSettings
-from fpc_core.settings import PRESETS, Settings
-from fpc_core.settings_text import Group, read_settings, setting_text
+from fpc_core.settings.declaration import Declared, Stage
+from fpc_core.settings.judging import Judging, LineSettings
+from fpc_core.settings.learning import PRESETS, Settings
+from fpc_core.settings.text import Group, read_settings, setting_text
 
 
 def add_data(parser: argparse.ArgumentParser, nargs: str | None = None) -> None:
@@ -93,7 +93,7 @@ def settings_of(
     if saved := options.saved:
         base = saved.settings if options.preset == "default" else base.replace(cuts=saved.settings.cuts)
     elif options.preset == "default" and frame is not None:
-        from fpc_core.patterns.sparse import usual_settings
+        from fpc_core.patterns.starting_settings import usual_settings
 
         base = usual_settings(frame)
     settings = read_settings(base, given)

@@ -15,9 +15,9 @@ from fpc_core.data.reading import load_bytes
 from fpc_core.data.samples import sample_info, sample_names
 from fpc_core.data.source import Source
 from fpc_core.data.table import Table
-from fpc_core.errors import FPCError
-from fpc_core.notes import worded
-from fpc_core.settings_text import read_numbers
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import worded
+from fpc_core.settings.text import read_numbers
 
 
 def file_or_sample(options: Namespace, *, class_names: bool = False, **choices: Any) -> Source:

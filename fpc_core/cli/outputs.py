@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TextIO
 
-from fpc_core.errors import FPCError
-from fpc_core.notes import worded
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import worded
 
 
 def check_output(output: str | None, *inputs: str | None) -> Path | None:

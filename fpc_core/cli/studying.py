@@ -16,12 +16,12 @@ from fpc_core.cli.inputs import file_or_sample
 from fpc_core.cli.outputs import say, write_out
 from fpc_core.data.dataset import Dataset
 from fpc_core.data.table import Table
-from fpc_core.notes import worded
+from fpc_core.messages.notes import worded
 from fpc_core.runtime.cluster import on_cluster
 from fpc_core.runtime.request import Progress
-from fpc_core.settings import Settings
-from fpc_core.settings_text import read_numbers, read_settings
-from fpc_core.study.reusing.opening import study_of
+from fpc_core.settings.learning import Settings
+from fpc_core.settings.text import read_numbers, read_settings
+from fpc_core.study.opening import study_of
 from fpc_core.study.study import Study
 
 AXES = {"supports": "min_support", "deltas": "delta"}

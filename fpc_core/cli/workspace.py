@@ -8,11 +8,11 @@ from fpc_core.cli.arguments import flag_of
 from fpc_core.cli.inputs import file_or_sample
 from fpc_core.cli.outputs import say
 from fpc_core.data.reading import load_bytes
-from fpc_core.errors import FPCError
-from fpc_core.judging_settings import Judging, LineSettings
-from fpc_core.settings import RuleSettings
-from fpc_core.study.reusing.workspace_file import SavedWorkspace, read_workspace
-from fpc_core.wording import listing
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.wording import listing
+from fpc_core.settings.judging import Judging, LineSettings
+from fpc_core.settings.learning import RuleSettings
+from fpc_core.study.workspace_file import SavedWorkspace, read_workspace
 
 # Only these become flags, so a file can never name an output or a server.
 _ALONE = ("model", *Judging.declared(), "require", "min_rows", "max_findings", "alpha")

@@ -8,8 +8,8 @@ import pandas as pd
 import pyarrow as pa
 
 from fpc_core.data.parsing.values import category_label
-from fpc_core.notes import Note
-from fpc_core.wording import quote
+from fpc_core.messages.notes import Note
+from fpc_core.messages.wording import quote
 
 # An apostrophe keeps a spreadsheet from running such a cell; `to_csv` adds it and the readers take it off.
 FORMULA_START = r"'*\s*[=+\-@]"

@@ -21,9 +21,9 @@ from fpc_core.data.parsing.values import distinct, spread, stored_numbers, strip
 from fpc_core.data.parsing.written import WrittenNumbers, date_notation, number_notation, written_dates
 from fpc_core.data.table import Table, find_name
 from fpc_core.data.terms.cells import cell_texts
-from fpc_core.errors import FPCError
-from fpc_core.notes import Note
-from fpc_core.wording import count, listing, quote
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note
+from fpc_core.messages.wording import count, listing, quote
 
 __all__ = ["ROLES", "Column", "Dataset", "prepare", "suggest_target_cuts"]
 

@@ -12,7 +12,7 @@ import pandas as pd
 
 from fpc_core.data.cells import FORMULA_START
 from fpc_core.data.parsing.values import cell_text
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
 
 _FORMULA = re.compile(FORMULA_START)
 # Numbers, and the lone dash that stands for nothing: a spreadsheet runs neither.

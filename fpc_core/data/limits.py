@@ -1,6 +1,6 @@
 """The largest input that is accepted."""
 
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
 
 MAX_BYTES = 300 * 2**20
 MAX_ROWS = 2_000_000

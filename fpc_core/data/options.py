@@ -7,8 +7,8 @@ from typing import Any
 from fpc_core.data.overrides import remedy
 from fpc_core.data.parsing.values import cell_text
 from fpc_core.data.table import name_key
-from fpc_core.errors import FPCError
-from fpc_core.notes import Note
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note
 
 FORMATS = ("csv", "excel", "parquet", "arff", "keel", "orange", "baskets")
 COLUMN_TYPES = ("number", "category", "date")

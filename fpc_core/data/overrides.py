@@ -1,6 +1,6 @@
 """How to overrule a guess about a file, in the words of the library, the command and the page."""
 
-from fpc_core.notes import Note, Remedy
+from fpc_core.messages.notes import Note, Remedy
 
 # The titles of the dashboard's controls, by the argument of `read_table` or `prepare` that each one sets.
 CONTROLS = {

@@ -22,9 +22,9 @@ from fpc_core.data.guessing.layout import find_table
 from fpc_core.data.options import Options
 from fpc_core.data.overrides import guessed, remedy
 from fpc_core.data.table import Table
-from fpc_core.errors import FPCError
-from fpc_core.notes import Note
-from fpc_core.wording import quote, row_list
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note
+from fpc_core.messages.wording import quote, row_list
 
 _SIGNATURES = {b"PAR1\x15": "parquet", b"PK\x03\x04": "excel", b"\xd0\xcf\x11\xe0": "excel"}
 _OTHER_TEXT = {

@@ -12,8 +12,8 @@ import pandas as pd
 from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.data.table import Table, find_name
 from fpc_core.data.teaching import teaching_frame
-from fpc_core.errors import FPCError
-from fpc_core.paths import APP_ROOT
+from fpc_core.messages.errors import FPCError
+from fpc_core.runtime.paths import APP_ROOT
 
 _FOLDER = APP_ROOT / "sample_data"
 _TARGET = "class"

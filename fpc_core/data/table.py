@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from fpc_core.data.parsing.values import category_key, category_label
-from fpc_core.errors import FPCError
-from fpc_core.wording import listing, quote
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.wording import listing, quote
 
 _WORD_GAP = re.compile(r"(?<=[^\W\d])[ _-](?=\w)")
 

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from fpc_core.evaluation.comparing.comparison import OPTIMISTIC, Comparison
 from fpc_core.figures import style
 from fpc_core.figures.style import dots, figure, heatmap, literal, named_axis, percent_axis
-from fpc_core.metrics import METRICS, Metric
-from fpc_core.study.comparing.comparison import OPTIMISTIC, Comparison
+from fpc_core.settings.metrics import METRICS, Metric
 
 _ROW_HEIGHT, _LABEL_WIDTH = 30, 26
 

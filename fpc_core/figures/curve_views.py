@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from fpc_core.checks import check_choice
+from fpc_core.evaluation.comparing.comparison import Comparison
+from fpc_core.evaluation.judging.curves import CURVES
 from fpc_core.figures import style
 from fpc_core.figures.style import figure, line, literal, percent_axis
-from fpc_core.study.comparing.comparison import Comparison
-from fpc_core.study.judging.curves import CURVES
+from fpc_core.settings.checks import check_choice
 
 _MOST_POINTS = 400
 _DASHES = ("solid", "dash", "dot", "dashdot", "longdash")

@@ -7,8 +7,8 @@ from string import ascii_uppercase
 import plotly.graph_objects as go
 
 from fpc_core.figures import style
-from fpc_core.study.findings.columns import Importance
-from fpc_core.study.findings.results import Finding, Findings, percent, so_far
+from fpc_core.findings.columns import Importance
+from fpc_core.findings.results import Finding, Findings, percent, so_far
 
 # The pictures are HTML so that they sit beside their sentences, and go under them on a phone.
 FINDING_STYLE = """

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from fpc_core.errors import FPCError
+from fpc_core.evaluation.comparing.rule_study import RuleStudy
 from fpc_core.figures import style
 from fpc_core.figures.points import thin
 from fpc_core.figures.style import (
@@ -19,7 +19,7 @@ from fpc_core.figures.style import (
     named_axis,
     percent_axis,
 )
-from fpc_core.study.comparing.rule_study import RuleStudy
+from fpc_core.messages.errors import FPCError
 
 MOST_TERMS = 40
 _MOST_NODES = 300

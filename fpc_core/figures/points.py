@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fpc_core.evaluation.exploring.exploration import Exploration
 from fpc_core.patterns.pattern_set import Patterns
-from fpc_core.study.exploring.exploration import Exploration
 
 
 @dataclass(frozen=True, eq=False)

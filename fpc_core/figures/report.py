@@ -6,18 +6,18 @@ from html import escape
 import plotly.graph_objects as go
 
 from fpc_core.data.dataset import Dataset
-from fpc_core.errors import FPCError
+from fpc_core.evaluation.comparing.comparison import Comparison
 from fpc_core.figures.comparing import accuracy, confusion
 from fpc_core.figures.findings import findings_html
 from fpc_core.figures.scatter import support_gain
 from fpc_core.figures.tables import TABLE_STYLE, html_table
-from fpc_core.judging_settings import Judging
-from fpc_core.metrics import METRICS
-from fpc_core.notes import worded
-from fpc_core.settings import Settings
-from fpc_core.study.comparing.comparison import Comparison
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import worded
+from fpc_core.messages.wording import count
+from fpc_core.settings.judging import Judging
+from fpc_core.settings.learning import Settings
+from fpc_core.settings.metrics import METRICS
 from fpc_core.study.study import Study
-from fpc_core.wording import count
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem }

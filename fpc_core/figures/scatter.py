@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from fpc_core.evaluation.exploring.exploration import Exploration, bound_curve, threshold_band
+from fpc_core.evaluation.exploring.trace import Trace
 from fpc_core.figures import style
 from fpc_core.figures.points import Points, points
 from fpc_core.figures.style import dots, figure, line, literal, percent_axis, ring
-from fpc_core.palette import SCORE_AXES, SUPPORT_AXIS
 from fpc_core.patterns.bounds import MAX_EXACT_CLASSES, suggest_min_support
 from fpc_core.patterns.pattern_set import Patterns
-from fpc_core.settings import support_text
-from fpc_core.study.exploring.exploration import Exploration, bound_curve, threshold_band
-from fpc_core.study.exploring.trace import Trace
+from fpc_core.settings.learning import support_text
+from fpc_core.web.palette import SCORE_AXES, SUPPORT_AXIS
 
 _MOST_LEGEND_CLASSES = 4
 

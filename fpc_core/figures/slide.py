@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
+from fpc_core.evaluation.exploring.exploration import Exploration
 from fpc_core.figures import style
 from fpc_core.figures.scatter import bound_line
-from fpc_core.palette import SCORE_AXES
-from fpc_core.study.exploring.exploration import Exploration
+from fpc_core.web.palette import SCORE_AXES
 
 _ACROSS = 3
 _LOOK = {

@@ -5,11 +5,11 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from fpc_core.palette import ALERT as ALERT
-from fpc_core.palette import ITEMS as ITEMS
-from fpc_core.palette import NEUTRAL as NEUTRAL
-from fpc_core.palette import PATTERNS as PATTERNS
-from fpc_core.palette import class_colour as class_colour
+from fpc_core.web.palette import ALERT as ALERT
+from fpc_core.web.palette import ITEMS as ITEMS
+from fpc_core.web.palette import NEUTRAL as NEUTRAL
+from fpc_core.web.palette import PATTERNS as PATTERNS
+from fpc_core.web.palette import class_colour as class_colour
 
 FAINT = "rgba(133,140,153,0.35)"
 WASH = "rgba(133,140,153,0.13)"

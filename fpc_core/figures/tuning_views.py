@@ -3,14 +3,14 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from fpc_core.checks import check_choice
+from fpc_core.evaluation.comparing.tuning import Tuning
 from fpc_core.figures import style
 from fpc_core.figures.comparing import metric_axis
 from fpc_core.figures.curve_views import line_look
 from fpc_core.figures.style import dots, figure, heatmap, line, named_axis, ring
-from fpc_core.metrics import METRICS
-from fpc_core.settings import Settings, support_text
-from fpc_core.study.comparing.tuning import Tuning
+from fpc_core.settings.checks import check_choice
+from fpc_core.settings.learning import Settings, support_text
+from fpc_core.settings.metrics import METRICS
 
 _DELTA_AXIS = "δ (times each row is covered)"
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross")

@@ -12,11 +12,11 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from fpc_core.errors import FPCError
 from fpc_core.items.inputs import as_frame, encode_labels, match_columns, warn_if_out_of_step, with_roles
 from fpc_core.items.item import Item
 from fpc_core.items.recipe import Recipe
 from fpc_core.items.vocabulary import Vocabulary, learn_vocabulary
+from fpc_core.messages.errors import FPCError
 
 
 class TableEstimator(BaseEstimator):

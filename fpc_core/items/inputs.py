@@ -11,8 +11,8 @@ import pandas as pd
 from fpc_core.data.dataset import checked_roles
 from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.data.table import match_names
-from fpc_core.errors import FPCError
-from fpc_core.notes import Note
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note
 
 MAX_CLASSES = 500
 

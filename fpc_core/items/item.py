@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fpc_core.lazy import cached_property
+from fpc_core.runtime.lazy import cached_property
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from fpc_core.checks import check_whole
-from fpc_core.declaration import Stage
-from fpc_core.settings import Settings, check_settings, checked_cuts
+from fpc_core.settings.checks import check_whole
+from fpc_core.settings.declaration import Stage
+from fpc_core.settings.learning import Settings, check_settings, checked_cuts
 
 
 @dataclass(frozen=True)

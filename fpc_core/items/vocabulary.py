@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fpc_core.errors import FPCError
 from fpc_core.items.item import Item
 from fpc_core.items.kinds import learn_features
 from fpc_core.items.kinds.feature import Feature
 from fpc_core.items.recipe import Recipe
-from fpc_core.lazy import cached_property
+from fpc_core.messages.errors import FPCError
 from fpc_core.runtime.cancel import checkpoint
+from fpc_core.runtime.lazy import cached_property
 
 
 @dataclass(frozen=True)

@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from fpc_core.declaration import Stage
 from fpc_core.learners.c45.growing import pattern_tree
 from fpc_core.learners.c45.tree import Tree
 from fpc_core.learners.linear import Linear
 from fpc_core.learners.smoothing import Forecast, choose_smoothing
 from fpc_core.learners.svm.fitting import Cost, Features, choose_cost, fit_svm
 from fpc_core.learners.training import Rows, Training
-from fpc_core.notes import Note
+from fpc_core.messages.notes import Note
 from fpc_core.patterns.pattern_set import Patterns
-from fpc_core.settings import Settings
+from fpc_core.settings.declaration import Stage
+from fpc_core.settings.learning import Settings
 
 FEATURE_SETS = ("Item_All", "Item_FS", "Pat_All", "Pat_FS")
 

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from fpc_core.data.parsing.values import to_dates
-from fpc_core.errors import FPCError
-from fpc_core.lazy import cached_property
-from fpc_core.wording import count, quote
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.wording import count, quote
+from fpc_core.runtime.lazy import cached_property
 
 Parts = list[tuple[np.ndarray, np.ndarray]]  # For each fold, its training rows and its test rows.
 

@@ -7,19 +7,19 @@ from typing import Any, Self, TypeVar
 import numpy as np
 import pandas as pd
 
-from fpc_core.checks import check_between
-from fpc_core.errors import FPCError
 from fpc_core.items.recipe import Recipe
 from fpc_core.items.vocabulary import Vocabulary, learn_vocabulary
-from fpc_core.lazy import cached_property
 from fpc_core.learners.split import SHUFFLED, Split
 from fpc_core.learners.strong_terms import usable_singles
+from fpc_core.messages.errors import FPCError
 from fpc_core.patterns.bitsets import ItemBits, stack_itemsets
 from fpc_core.patterns.mining import mine, no_patterns
 from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.patterns.selection import Selection, select_patterns
 from fpc_core.patterns.shortlist import shortlist
-from fpc_core.settings import Settings
+from fpc_core.runtime.lazy import cached_property
+from fpc_core.settings.checks import check_between
+from fpc_core.settings.learning import Settings
 
 T = TypeVar("T")
 

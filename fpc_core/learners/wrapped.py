@@ -8,9 +8,9 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
-from fpc_core.errors import FPCError
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.training import Rows, Training
+from fpc_core.messages.errors import FPCError
 from fpc_core.patterns.bitsets import ItemBits
 from fpc_core.patterns.pattern_set import words
 

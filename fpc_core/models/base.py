@@ -8,24 +8,24 @@ import pandas as pd
 from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from fpc_core.checks import check_between, check_whole
 from fpc_core.data.dataset import column_name
 from fpc_core.data.guessing.term_roles import unused_term_roles
 from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.data.table import Table
-from fpc_core.errors import FPCError
 from fpc_core.items.encoder import TableEstimator
 from fpc_core.items.inputs import as_frame, encode_classes, with_roles
 from fpc_core.items.vocabulary import Vocabulary
+from fpc_core.learners.attribution.heads import used_features
 from fpc_core.learners.linear import Linear
-from fpc_core.learners.shares.heads import used_features
 from fpc_core.learners.split import SHUFFLED, Split
 from fpc_core.learners.training import Rows, class_weights, unweighted
 from fpc_core.learners.wrapped import Wrapped
-from fpc_core.metrics import find_focus
+from fpc_core.messages.errors import FPCError
 from fpc_core.models.reasons import reasons
 from fpc_core.models.scoring.new_rows import NewRows, cells_of, new_items
 from fpc_core.models.scoring.profile import Profile
+from fpc_core.settings.checks import check_between, check_whole
+from fpc_core.settings.metrics import find_focus
 
 
 class Head(Protocol):

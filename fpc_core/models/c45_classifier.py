@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
-from fpc_core.checks import check_between, check_whole
 from fpc_core.items.item import Item
 from fpc_core.items.kinds import learn_features
 from fpc_core.items.kinds.feature import Feature
@@ -21,6 +20,7 @@ from fpc_core.learners.training import Rows
 from fpc_core.models.base import Head, TableClassifier
 from fpc_core.patterns.bitsets import ItemBits
 from fpc_core.patterns.measures import information_gain
+from fpc_core.settings.checks import check_between, check_whole
 
 _MOST_ITEMS = 200  # Of a column of words or lists.
 

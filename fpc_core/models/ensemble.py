@@ -8,14 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fpc_core.checks import check_whole
 from fpc_core.items.recipe import Recipe
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.boosting import LONGEST, boost, held_out_losses
 from fpc_core.learners.feature_sets import feature_set
 from fpc_core.learners.linear import Linear, lean, pool
+from fpc_core.learners.linear_baseline import straight_lines
 from fpc_core.learners.split import Split
-from fpc_core.learners.straight_lines import straight_lines
 from fpc_core.learners.svm.fitting import choose_cost, fit_svm, temperature
 from fpc_core.learners.training import Training
 from fpc_core.models.base import Head, ScoringClassifier
@@ -24,7 +23,8 @@ from fpc_core.patterns.bitsets import stack_itemsets
 from fpc_core.patterns.mining import mine
 from fpc_core.patterns.selection import select_patterns
 from fpc_core.patterns.shortlist import shortlist
-from fpc_core.settings import Settings
+from fpc_core.settings.checks import check_whole
+from fpc_core.settings.learning import Settings
 
 _MAX_ROWS = 100_000
 _TUNED_CELLS = 20_000  # Rows times classes. A larger table is in less danger, and slow to tune on.

@@ -11,13 +11,13 @@ import pandas as pd
 
 from fpc_core.data.export import write_whole
 from fpc_core.data.reading import load_bytes
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
 from fpc_core.models.base import TableClassifier
 from fpc_core.models.c45_classifier import C45Classifier
 from fpc_core.models.ensemble import PatternEnsembleClassifier
 from fpc_core.models.model_parts import (
+    checked_array,
     read_head,
-    read_numbers,
     read_profile,
     read_vocabulary,
     write_head,
@@ -118,8 +118,8 @@ def _restore(content: dict[str, Any]) -> TableClassifier:
     model.classes_ = np.array(content["classes"], str if dtype.kind == "U" else dtype)
     if model.classes_.ndim != 1 or len(model.classes_) < 2:
         raise ValueError("it lacks its classes")
-    model.class_counts_ = read_numbers(content["class_counts"], len(model.classes_)).astype(np.int64)
-    model.class_weights_ = read_numbers(content["class_weights"], len(model.classes_))
+    model.class_counts_ = checked_array(content["class_counts"], len(model.classes_)).astype(np.int64)
+    model.class_weights_ = checked_array(content["class_weights"], len(model.classes_))
     if (model.class_weights_ <= 0).any():
         raise ValueError("a class weight is invalid")
     model.notes_, model.reading_ = tuple(map(str, content["notes"])), dict(content["reading"])

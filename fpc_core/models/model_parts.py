@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from fpc_core.errors import FPCError
 from fpc_core.items.kinds import KINDS
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.c45.tree import Node, Tree
 from fpc_core.learners.linear import Linear, Slopes, Tally
 from fpc_core.learners.rules.rule_list import RuleList
 from fpc_core.learners.smoothing import Smoothing
+from fpc_core.messages.errors import FPCError
 from fpc_core.models.base import Head
 from fpc_core.models.scoring.profile import Marks, Profile, Spread
 from fpc_core.patterns.bitsets import NO_ITEM, pad_itemsets
@@ -43,8 +43,8 @@ def write_profile(profile: Profile, vocabulary: Vocabulary) -> dict[str, Any]:
 
 def read_profile(entry: dict[str, Any], vocabulary: Vocabulary) -> Profile:
     probes = {at: list(map(vocabulary.features[at].item_from_json, items)) for at, items in entry["probes"]}
-    counts = read_numbers(entry["counts"], sum(map(len, probes.values()))).astype(np.int64)
-    hashes, repeats = _ids(entry["hashes"], 2**32), float(read_numbers(entry["repeats"]))
+    counts = checked_array(entry["counts"], sum(map(len, probes.values()))).astype(np.int64)
+    hashes, repeats = _ids(entry["hashes"], 2**32), float(checked_array(entry["repeats"]))
     _require(len(hashes) and 0 <= repeats <= 1, "the profile")
     return Profile(
         Spread(probes, counts, int(_positive(entry["n_rows"]))),
@@ -88,18 +88,21 @@ def read_head(entry: dict[str, Any], vocabulary: Vocabulary, n_classes: int) -> 
         return Tree(_read_nodes(entry["nodes"], n_classes, size), itemsets, smoothing)
     if entry["kind"] == "rules":
         labels = _ids(entry["labels"], n_classes).reshape(size)
-        counts = read_numbers(entry["counts"], size, n_classes).astype(np.int64)
+        counts = checked_array(entry["counts"], size, n_classes).astype(np.int64)
         default, sizes = (
-            read_numbers(entry[name], n_classes).astype(np.int64) for name in ("default", "class_counts")
+            checked_array(entry[name], n_classes).astype(np.int64) for name in ("default", "class_counts")
         )
-        reached = read_numbers(entry["reached"], size, n_classes).astype(np.int64) if smoothing else None
+        reached = checked_array(entry["reached"], size, n_classes).astype(np.int64) if smoothing else None
         return RuleList(itemsets, labels, counts, default, sizes, bool(entry["by_vote"]), reached, smoothing)
     _require(entry["kind"] == "linear", "the kind of model")
     width, lines = 1 if n_classes == 2 else n_classes, entry["slopes"]
     features = _ids(lines["features"], len(vocabulary.features))
-    low, high, centre = (read_numbers(lines[name], len(features)) for name in ("low", "high", "centre"))
-    slopes = Slopes(features, low, high, centre, read_numbers(lines["weights"], len(features), width))
-    weights, intercept = read_numbers(entry["weights"], size, width), read_numbers(entry["intercept"], width)
+    low, high, centre = (checked_array(lines[name], len(features)) for name in ("low", "high", "centre"))
+    slopes = Slopes(features, low, high, centre, checked_array(lines["weights"], len(features), width))
+    weights, intercept = (
+        checked_array(entry["weights"], size, width),
+        checked_array(entry["intercept"], width),
+    )
     tally = _read_tally(entry.get("tally"), size, len(vocabulary.items))
     scale = None if entry.get("scale") is None else _positive(entry["scale"])
     return Linear(itemsets, weights, intercept, slopes, tally, scale)
@@ -116,12 +119,12 @@ def _read_smoothing(entry: dict[str, Any] | None, n_classes: int) -> Smoothing |
 def _read_tally(entry: dict[str, Any] | None, n_patterns: int, n_items: int) -> Tally | None:
     if entry is None:
         return None
-    patterns, items = read_numbers(entry["patterns"], n_patterns), read_numbers(entry["items"], n_items)
+    patterns, items = checked_array(entry["patterns"], n_patterns), checked_array(entry["items"], n_items)
     return Tally(int(_positive(entry["n_rows"])), patterns.astype(np.int64), items.astype(np.int64))
 
 
 def _positive(value: Any) -> float:
-    _require(read_numbers(value) > 0, "a number")
+    _require(checked_array(value) > 0, "a number")
     return float(value)
 
 
@@ -136,12 +139,12 @@ def _read_nodes(entries: list[Any], n_classes: int, n_columns: int) -> Node:
         counts, column, cut, n_children = entry
         _ids([column] * bool(n_children), n_columns)
         children = [read() for _ in range(n_children)]
-        return Node(read_numbers(counts, n_classes), column, None if cut is None else float(cut), children)
+        return Node(checked_array(counts, n_classes), column, None if cut is None else float(cut), children)
 
     return read()
 
 
-def read_numbers(values: Any, *shape: int) -> np.ndarray:
+def checked_array(values: Any, *shape: int) -> np.ndarray:
     array = np.array(values, float).reshape(shape)
     _require(np.isfinite(array).all(), "a number")
     return array

@@ -20,7 +20,7 @@ from fpc_core.learners.wrapped import Wrapped
 from fpc_core.models.base import Head, ScoringClassifier
 from fpc_core.patterns.pattern_set import words
 from fpc_core.patterns.selection import Selection
-from fpc_core.settings import Settings
+from fpc_core.settings.learning import Settings
 
 
 class PatternFeatures(TableTransformer):

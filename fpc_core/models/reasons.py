@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fpc_core.checks import check_choice
-from fpc_core.errors import FPCError
+from fpc_core.learners.attribution.heads import shares_of, telling_items, used_features
 from fpc_core.learners.c45.tree import Tree
 from fpc_core.learners.linear import BASE, Linear, strongest
 from fpc_core.learners.rules.rule_list import RuleList
-from fpc_core.learners.shares.heads import shares_of, telling_items, used_features
 from fpc_core.learners.training import Rows
 from fpc_core.learners.wrapped import Wrapped
+from fpc_core.messages.errors import FPCError
+from fpc_core.settings.checks import check_choice
 
 AVERAGE = "(average row)"
 _CHUNK_CELLS = 2**22

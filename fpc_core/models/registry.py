@@ -6,9 +6,9 @@ from importlib import import_module
 from inspect import signature
 from typing import TYPE_CHECKING, Any
 
-from fpc_core.checks import check_choice
-from fpc_core.errors import FPCError
-from fpc_core.settings import Settings
+from fpc_core.messages.errors import FPCError
+from fpc_core.settings.checks import check_choice
+from fpc_core.settings.learning import Settings
 
 if TYPE_CHECKING:
     from fpc_core.models.base import TableClassifier

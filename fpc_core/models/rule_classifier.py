@@ -15,7 +15,7 @@ from fpc_core.learners.smoothing import Forecast, choose_smoothing
 from fpc_core.learners.training import Rows, Training
 from fpc_core.models.base import Head, TableClassifier
 from fpc_core.patterns.bitsets import ItemBits
-from fpc_core.settings import RuleSettings, Settings, check_settings
+from fpc_core.settings.learning import RuleSettings, Settings, check_settings
 
 
 class RuleClassifier(TableClassifier):

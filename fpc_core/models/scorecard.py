@@ -10,23 +10,23 @@ import pandas as pd
 from scipy.special import softmax
 from sklearn.utils.validation import check_is_fitted
 
-from fpc_core.checks import check_whole
 from fpc_core.data.dataset import column_name
-from fpc_core.errors import FPCError
+from fpc_core.items.condition_parser import ItemReader, read_conditions
 from fpc_core.items.inputs import with_roles
-from fpc_core.items.typed import ItemReader, read_conditions
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.blas import one_blas_thread
+from fpc_core.learners.card.augmentation import PRACTICE_ROWS, blends, with_practice
 from fpc_core.learners.card.drafts import drafts
 from fpc_core.learners.card.points import points_card
-from fpc_core.learners.card.practice import PRACTICE_ROWS, blends, with_practice
 from fpc_core.learners.card.problem import Dropped, Limits, Problem
 from fpc_core.learners.card.round_cuts import with_round_cuts
 from fpc_core.learners.linear import Linear, by_class
 from fpc_core.learners.split import SHUFFLED, Split
 from fpc_core.learners.training import Rows, Training, class_weights
+from fpc_core.messages.errors import FPCError
 from fpc_core.models.base import Head, ScoringClassifier
 from fpc_core.models.ensemble import at_most, fine_training, fit_ensemble
+from fpc_core.settings.checks import check_whole
 
 _MAX_ROWS = 20_000
 _MAX_TAUGHT_CELLS = 15_000  # Rows times classes. Past this the teacher takes longer than it is worth.

@@ -10,7 +10,7 @@ import pandas as pd
 from fpc_core.learners.c45.tree import Tree
 from fpc_core.learners.card.drafts import MOST_CLASSES_ON_ONE_LIST
 from fpc_core.learners.rules.rule_list import RuleList
-from fpc_core.wording import count
+from fpc_core.messages.wording import count
 
 MOST_LINES = 40
 _SURE = 0.005  # A card's table of totals ends where a class has less chance than this.

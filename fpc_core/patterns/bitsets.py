@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from fpc_core.lazy import cached_property
 from fpc_core.patterns.kernels.intrinsics import lowest_bit, popcount
 from fpc_core.runtime.kernel import for_kernel, inlined, kernel, lean_kernel
+from fpc_core.runtime.lazy import cached_property
 
 NO_ITEM = -1
 

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from scipy.special import entr
 
-from fpc_core.checks import check_between
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
 from fpc_core.patterns.measures import entropy, score
+from fpc_core.settings.checks import check_between
 
 # The exact bound tries every subset of the classes.
 MAX_EXACT_CLASSES = 12

@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fpc_core.checks import check_whole
-from fpc_core.errors import FPCError
 from fpc_core.items.inputs import as_frame, encode_labels
 from fpc_core.items.item import Item
-from fpc_core.notes import Note
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note
 from fpc_core.patterns.bitsets import ItemBits, pad_itemsets, stack_itemsets
 from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.patterns.search import search
 from fpc_core.patterns.textbook import textbook_search
 from fpc_core.patterns.threshold import Threshold
-from fpc_core.settings import check_settings
+from fpc_core.settings.checks import check_whole
+from fpc_core.settings.learning import check_settings
 
 
 def mine_patterns(

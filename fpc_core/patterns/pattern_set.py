@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fpc_core.checks import check_whole
-from fpc_core.errors import FPCError
+from fpc_core.items.condition_parser import did_you_mean, find_spelling
 from fpc_core.items.item import Item, describe
-from fpc_core.items.typed import did_you_mean, find_spelling
-from fpc_core.lazy import cached_property
-from fpc_core.metrics import find_focus
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.wording import quote
 from fpc_core.patterns.bitsets import NO_ITEM, ItemBits
 from fpc_core.patterns.measures import fisher_score, information_gain
-from fpc_core.patterns.pattern_filter import PatternFilter
 from fpc_core.patterns.ranking import places_by_name, rank
-from fpc_core.wording import quote
+from fpc_core.runtime.lazy import cached_property
+from fpc_core.settings.checks import check_whole
+from fpc_core.settings.metrics import find_focus
+from fpc_core.settings.pattern_filter import PatternFilter
 
 
 def words(items: Sequence[Item], itemset: np.ndarray) -> str:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from fpc_core.errors import FPCError
-from fpc_core.notes import Note
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note
 from fpc_core.patterns.kernels.mmrfs import WAITING, Candidates, State, refresh, select_step
 from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.patterns.ranking import rank
 from fpc_core.runtime.cancel import checkpoint
-from fpc_core.settings import check_settings
+from fpc_core.settings.learning import check_settings
 
 # A perfect split has an infinite Fisher score, from which no redundancy could be subtracted.
 HIGHEST_RELEVANCE = 1e9

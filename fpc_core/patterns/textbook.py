@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
 from fpc_core.patterns.bitsets import NO_ITEM, ItemBits, pad_itemsets
 from fpc_core.patterns.collector import Collector, Found
 from fpc_core.patterns.pattern_set import Patterns

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fpc_core.checks import check_min_support, is_whole
+from fpc_core.settings.checks import check_min_support, is_whole
 
 _NEVER = 2**31 - 1
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from threading import Event
 
-from fpc_core.errors import Cancelled
+from fpc_core.messages.errors import Cancelled
 
 stop_signal: ContextVar[Event | None] = ContextVar("stop_signal", default=None)
 _watcher: ContextVar[Callable[[float], None] | None] = ContextVar("watcher", default=None)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from joblib import parallel_config
 
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
 
 _CONNECT_SECONDS = 10
 

@@ -6,7 +6,7 @@ from enum import IntEnum
 from threading import Condition, Event, Thread
 from typing import Any
 
-from fpc_core.errors import Cancelled, FPCError
+from fpc_core.messages.errors import Cancelled, FPCError
 from fpc_core.runtime.cache import Cache
 from fpc_core.runtime.cancel import cancellable, checkpoint
 from fpc_core.runtime.pace import Pace

@@ -1,1 +1,1 @@
-"""Folds, comparison and tuning."""
+"""`Study`, and the one road from a `Workspace` to a study or a model."""

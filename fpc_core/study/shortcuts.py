@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from fpc_core.settings import Settings
-from fpc_core.study.comparing.comparison import Comparison
-from fpc_core.study.comparing.tuning import DELTAS, SUPPORTS, Tuning
+from fpc_core.evaluation.comparing.comparison import Comparison
+from fpc_core.evaluation.comparing.tuning import DELTAS, SUPPORTS, Tuning
+from fpc_core.settings.learning import Settings
 from fpc_core.study.study import Study
 
 

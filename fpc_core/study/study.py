@@ -7,36 +7,43 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import pandas as pd
 
-from fpc_core.checks import check_between, check_whole, is_whole
-from fpc_core.declaration import Stage
-from fpc_core.errors import FPCError
-from fpc_core.judging_settings import Judging
-from fpc_core.lazy import cached_property
-from fpc_core.notes import Note
-from fpc_core.patterns.sparse import usual_settings
+from fpc_core.evaluation.comparing.comparison import Comparison, run_comparison
+from fpc_core.evaluation.comparing.methods import find_methods, headline_methods
+from fpc_core.evaluation.comparing.tuning import (
+    DELTAS,
+    SUPPORTS,
+    Tuning,
+    TuningGrid,
+    checked_axes,
+    run_tuning,
+)
+from fpc_core.evaluation.design import Design
+from fpc_core.evaluation.exploring import permutation_test
+from fpc_core.evaluation.exploring.exploration import Exploration, explore
+from fpc_core.evaluation.exploring.trace import Trace, trace
+from fpc_core.evaluation.folds import Folds
+from fpc_core.evaluation.learning_set import LearningSet
+from fpc_core.findings.columns import Importance, column_importance
+from fpc_core.findings.halves import Halves
+from fpc_core.findings.procedure import find_findings, own_segment
+from fpc_core.findings.results import Finding, Findings
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note
+from fpc_core.patterns.starting_settings import usual_settings
 from fpc_core.runtime.cache import Cache
+from fpc_core.runtime.lazy import cached_property
 from fpc_core.runtime.request import Progress
-from fpc_core.settings import Settings, settings_from
-from fpc_core.study.comparing.comparison import Comparison, run_comparison
-from fpc_core.study.comparing.methods import find_methods, headline_methods
-from fpc_core.study.comparing.tuning import DELTAS, SUPPORTS, Grid, Tuning, checked_axes, run_tuning
-from fpc_core.study.exploring import luck
-from fpc_core.study.exploring.exploration import Exploration, explore
-from fpc_core.study.exploring.trace import Trace, trace
-from fpc_core.study.findings.columns import Importance, column_importance
-from fpc_core.study.findings.halves import Halves
-from fpc_core.study.findings.procedure import find_findings, own_segment
-from fpc_core.study.findings.results import Finding, Findings
-from fpc_core.study.findings.settings import FindingSettings
-from fpc_core.study.folds import Folds
-from fpc_core.study.labelled import Labelled
-from fpc_core.study.subject import Subject
+from fpc_core.settings.checks import check_between, check_whole, is_whole
+from fpc_core.settings.declaration import Stage
+from fpc_core.settings.findings import FindingSettings
+from fpc_core.settings.judging import Judging
+from fpc_core.settings.learning import Settings, settings_from
 
 if TYPE_CHECKING:  # These load scikit-learn, which the first picture does without.
+    from fpc_core.evaluation.comparing.rule_study import RuleStudy
+    from fpc_core.live.page import LivePage
     from fpc_core.models.rule_classifier import RuleClassifier
     from fpc_core.models.scorecard import ScorecardClassifier
-    from fpc_core.study.comparing.rule_study import RuleStudy
-    from fpc_core.study.live.page import LivePage
 
 
 class Study:
@@ -102,12 +109,12 @@ class Study:
         check_whole("max_rows", max_rows, 2, or_none=True)
         if n_jobs is not None and not (is_whole(n_jobs) and n_jobs):
             raise FPCError(f"n_jobs must be a number of cores, or -1 for all of them; got {n_jobs!r}.")
-        self._subject = Subject.of(X, y, groups, order, test, roles, copies_together)
+        self._design = Design.of(X, y, groups, order, test, roles, copies_together)
         self._n_folds, self._seed, self._n_jobs, self._max_rows = folds, seed, n_jobs, max_rows
 
     def __repr__(self) -> str:
         rows, columns = self.whole.table.shape
-        tests = "a test table" if self._subject.test else f"{self._n_folds} folds"
+        tests = "a test table" if self._design.test else f"{self._n_folds} folds"
         return f"Study({rows:,} rows × {columns:,} columns, {len(self.whole.classes)} classes, {tests})"
 
     def explore(self, settings: Settings | None = None, **changes: Any) -> Exploration:
@@ -153,7 +160,7 @@ class Study:
         **changes: Any,
     ) -> Tuning:
         """See `fpc_core.tune`."""
-        grid = Grid(*self._settings_and_judging(settings, changes), *checked_axes(supports, deltas))
+        grid = TuningGrid(*self._settings_and_judging(settings, changes), *checked_axes(supports, deltas))
         return run_tuning(self.own_folds, grid, self.folds if nested else None, progress)
 
     def live(
@@ -170,7 +177,7 @@ class Study:
 
         `supports` and `deltas` are the stops; by default those of the dashboard, or a few on a large table.
         """
-        from fpc_core.study.live.page import live_page
+        from fpc_core.live.page import live_page
 
         settings, judging = self._settings_and_judging(settings, changes)
         return live_page(self, settings, judging, supports, deltas, title, progress)
@@ -179,12 +186,12 @@ class Study:
         """The highest score that any pattern reaches in 20 shuffles of the labels (3 past 100,000 rows)."""
         settings = self._settings(settings, changes)
         key = ("chance", settings.key(Stage.MINING), settings.measure)
-        best = self.whole.once(key, lambda: luck.best_by_chance(self.whole, settings))
+        best = self.whole.once(key, lambda: permutation_test.best_by_chance(self.whole, settings))
         return float(best.max())
 
     def stability(self, settings: Settings | None = None, **changes: Any) -> np.ndarray:
         """For each selected pattern, the share of folds that select one with 80% of the same rows."""
-        return luck.stability(self.whole, self.own_folds, self._settings(settings, changes))
+        return permutation_test.stability(self.whole, self.own_folds, self._settings(settings, changes))
 
     def trace(self, settings: Settings | None = None, **changes: Any) -> Trace:
         """MMRFS on all rows, one pick at a time."""
@@ -195,7 +202,7 @@ class Study:
         self, model: "RuleClassifier | None" = None, *, progress: Progress | None = None
     ) -> "RuleStudy":
         """A rule classifier's rules, and what each of its pruning steps does."""
-        from fpc_core.study.comparing.rule_study import study_rules
+        from fpc_core.evaluation.comparing.rule_study import study_rules
 
         return study_rules(self.whole, self.folds, model, progress)
 
@@ -206,7 +213,7 @@ class Study:
 
         Its `attrs["notes"]` say what may flatter it.
         """
-        from fpc_core.study.comparing.card_curve import card_curve
+        from fpc_core.evaluation.comparing.card_curve import card_curve
 
         return card_curve(self.folds, model, progress)
 
@@ -237,45 +244,45 @@ class Study:
 
     def segment(self, conditions: str | Iterable[str], focus: Any = None) -> Finding:
         """Your own conditions, with any cut, measured as a finding on all rows."""
-        return own_segment(self.whole, self._subject.target, conditions, focus)
+        return own_segment(self.whole, self._design.target, conditions, focus)
 
     # The rest serves the dashboard, the commands and the other modules of this package.
 
     @property
-    def whole(self) -> Labelled:
-        return self._subject.whole
+    def whole(self) -> LearningSet:
+        return self._design.whole
 
     @property
     def key(self) -> str:
         """Studies with the same key give the same answers."""
-        return repr((self.whole.key, self._subject.target, self._n_folds, self._seed, self._max_rows))
+        return repr((self.whole.key, self._design.target, self._n_folds, self._seed, self._max_rows))
 
     def sharing(self, cache: Cache, digest: str) -> Self:
         """Work in a cache that other studies use too, under a digest of this one's X and y."""
-        self._subject = self._subject.sharing(cache, digest)
+        self._design = self._design.sharing(cache, digest)
         return self
 
     @cached_property
     def folds(self) -> Folds:
         """What the scores come from: the folds, or the one fold of the test table."""
-        if (test := self._subject.test) is None:
+        if (test := self._design.test) is None:
             return self.own_folds
         return self._on_sample(
-            lambda rows: Folds.against(rows, test, self._n_jobs), self._subject.test_cautions()
+            lambda rows: Folds.against(rows, test, self._n_jobs), self._design.test_cautions()
         )
 
     @cached_property
     def own_folds(self) -> Folds:
         return self._on_sample(
             lambda rows: Folds.of(rows, self._n_folds, self._seed, self._n_jobs),
-            self._subject.copy_cautions(),
+            self._design.copy_cautions(),
         )
 
-    def _on_sample(self, fold: Callable[[Labelled], Folds], cautions: tuple[Note, ...]) -> Folds:
-        whole, notes = self.whole, [*cautions, *self._subject.column_cautions()]
+    def _on_sample(self, fold: Callable[[LearningSet], Folds], cautions: tuple[Note, ...]) -> Folds:
+        whole, notes = self.whole, [*cautions, *self._design.column_cautions()]
         if self._max_rows is not None and len(whole.labels) > self._max_rows:
             rows = whole.split.sample(whole.labels, self._max_rows, least=self._n_folds)
-            done = "Learned from" if self._subject.test else "Cross-validated on"
+            done = "Learned from" if self._design.test else "Cross-validated on"
             notes.insert(
                 0, Note("sampled", f"{done} a sample of {len(rows):,} of the {len(whole.labels):,} rows.")
             )
@@ -284,7 +291,7 @@ class Study:
 
     @cached_property
     def _halves(self) -> Halves:
-        return Halves.of(self.whole, *self._subject.halves(self._seed), self._subject.target)
+        return Halves.of(self.whole, *self._design.halves(self._seed), self._design.target)
 
     def _settings(self, settings: Settings | None, changes: dict[str, Any]) -> Settings:
         return settings_from(usual_settings(self.whole.table) if settings is None else settings, changes)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fpc_core.errors import FPCError
+from fpc_core.evaluation.exploring.exploration import Exploration
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.wording import count
 from fpc_core.patterns.bounds import MAX_EXACT_CLASSES, information_gain_bound, suggest_min_support
 from fpc_core.patterns.measures import entropy
 from fpc_core.patterns.pattern_set import Patterns
-from fpc_core.settings import Settings
-from fpc_core.study.exploring.exploration import Exploration
+from fpc_core.settings.learning import Settings
 from fpc_core.study.study import Study
-from fpc_core.wording import count
 
 
 @dataclass(frozen=True)

@@ -7,18 +7,18 @@ import pandas as pd
 
 from fpc_core.data.samples import load_sample
 from fpc_core.data.teaching import TENURE_TRAINING_ROWS
-from fpc_core.declaration import Stage
-from fpc_core.errors import FPCError
+from fpc_core.evaluation.comparing.comparison import Comparison
+from fpc_core.evaluation.folds import Fold, LearningSet
 from fpc_core.learners.feature_sets import learn
 from fpc_core.learners.svm.fitting import Cost, fit_svm
 from fpc_core.learners.training import Rows
+from fpc_core.messages.errors import FPCError
 from fpc_core.patterns.bitsets import overlaps
 from fpc_core.patterns.bounds import information_gain_bound, suggest_min_support
 from fpc_core.patterns.measures import entropy, information_gain
 from fpc_core.patterns.pattern_set import Patterns
-from fpc_core.settings import Settings
-from fpc_core.study.comparing.comparison import Comparison
-from fpc_core.study.folds import Fold, Labelled
+from fpc_core.settings.declaration import Stage
+from fpc_core.settings.learning import Settings
 from fpc_core.study.study import Study
 
 PAPER = Settings.preset("paper")
@@ -159,7 +159,7 @@ def top_against_mmrfs(study: Study, size: int) -> list[Shortlist]:
     return lists
 
 
-def _few(rows: Labelled, size: int) -> tuple[Patterns, Patterns]:
+def _few(rows: LearningSet, size: int) -> tuple[Patterns, Patterns]:
     mined, selected = rows.mined(PAPER), rows.selected(PAPER)
     order = rows.once(("by gain", PAPER.key(Stage.MINING)), mined.order)
     return mined.take(order[:size]), selected.take(selected.order()[:size])

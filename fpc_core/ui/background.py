@@ -6,14 +6,14 @@ from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
-from fpc_core.declaration import Declared
-from fpc_core.errors import FPCError
-from fpc_core.notes import worded
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import worded
 from fpc_core.runtime.jobs import Job, Ticket
 from fpc_core.runtime.kernel import COMPILING, compile_notice
 from fpc_core.runtime.pace import duration_text
 from fpc_core.runtime.request import Request, key_of
 from fpc_core.runtime.server import JOBS
+from fpc_core.settings.declaration import Declared
 from fpc_core.ui import text
 from fpc_core.ui.state.view import redraw
 

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from fpc_core.errors import FPCError
-from fpc_core.paths import APP_ROOT
+from fpc_core.messages.errors import FPCError
+from fpc_core.runtime.paths import APP_ROOT
 from fpc_core.ui.components.feeds import ROUTES
 
 if TYPE_CHECKING:
     from fpc_core.data.source import Source
-    from fpc_core.settings import Settings
+    from fpc_core.settings.learning import Settings
 
 ENTRY = Path(__file__).with_name("entry.py")
 # A thread that wants the GIL waits this long for it, and answering a request wants it many times.

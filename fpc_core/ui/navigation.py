@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from fpc_core.paths import APP_ROOT
+from fpc_core.runtime.paths import APP_ROOT
 from fpc_core.ui.state import link
 from fpc_core.ui.state.view import current
 

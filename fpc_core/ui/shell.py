@@ -1,12 +1,11 @@
 """What surrounds every page: navigation, the link and the sidebar."""
 
 from contextlib import suppress
-from pathlib import Path
 
 import streamlit as st
 
-from fpc_core.errors import FPCError
-from fpc_core.judging_settings import Judging
+from fpc_core.messages.errors import FPCError
+from fpc_core.settings.judging import Judging
 from fpc_core.ui import background, navigation, show, text
 from fpc_core.ui.components import live
 from fpc_core.ui.panels import sidebar
@@ -14,13 +13,14 @@ from fpc_core.ui.state import link, workspace
 from fpc_core.ui.state.groups import LINK
 from fpc_core.ui.state.view import complaints, opening_view
 from fpc_core.ui.state.visitor import keep_visitor
+from fpc_core.web import WEB
 
 
 def run() -> None:
     st.set_page_config(page_title="FPC Explorer", page_icon="🔷", layout="wide")
     page = navigation.open_page()
     name = page.title.lower()
-    st.html(Path(__file__).with_name("page.css"))
+    st.html(WEB / "page.css")
     background.enter_page(page.title)
     link.read()
     link.write()

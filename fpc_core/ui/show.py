@@ -1,7 +1,6 @@
 """Charts, tables and downloads, drawn the same way on every page."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -11,9 +10,10 @@ from streamlit.column_config import Column, NumberColumn
 
 from fpc_core.data.export import to_csv
 from fpc_core.data.parsing.values import cell_text
+from fpc_core.evaluation.judging.verdict import Verdict
 from fpc_core.figures.tables import TABLE_STYLE, Heading, heading_of, html_table
-from fpc_core.study.judging.verdict import Verdict
 from fpc_core.ui import text
+from fpc_core.web import WEB
 
 MAX_TABLE_ROWS, _MAX_TABLE_COLUMNS = 1000, 100
 
@@ -105,7 +105,7 @@ def download(
 
 def guard_downloads() -> None:
     """Once a page. The script says why."""
-    script = (Path(__file__).parent / "components/download_retry.js").read_text(encoding="utf-8")
+    script = (WEB / "components/download_retry.js").read_text(encoding="utf-8")
     hidden = ".stElementContainer:has(#download-retry) { display: none }"
     st.html(
         f"<style>{hidden}</style><script id='download-retry'>{script}</script>", unsafe_allow_javascript=True

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-from fpc_core.notes import is_warning, worded
+from fpc_core.messages.notes import is_warning, worded
 
 _MARKUP = re.compile(r"[*_`\[\]<>$~\\|#@&^{}]|:.|--|www\.|(?i:\((?:[cpr]|tm)\))|=>|\+-")
 

@@ -11,7 +11,7 @@ expect.set_options(timeout=30_000)
 
 # Both only save processor time. Explore would fill its whole grid while idle, which test_board.py covers.
 SERVER = """import sys, fpc_core.cli
-from fpc_core.study.live.board import Board
+from fpc_core.live.board import Board
 Board.everything = Board.cross
 sys.exit(fpc_core.cli.main())"""
 STILL = """const sheet = new CSSStyleSheet();

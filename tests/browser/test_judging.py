@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from fpc_core import Study, load_sample
-from fpc_core.study.comparing.methods import METHODS
+from fpc_core.evaluation.comparing.methods import METHODS
 from tests.browser.driver import act, click_point, download, settle, swipe, tap_point
 
 COMPARE = f"/compare?data=austral&without={','.join(name for name in METHODS if name != 'majority')}"

@@ -4,7 +4,7 @@ import pytest
 
 from fpc_core.data.dataset import prepare, suggest_target_cuts
 from fpc_core.data.reading import read_table
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
 
 ROWS = range(40)
 LABELS = ["no"] * 20 + ["yes"] * 20

@@ -7,7 +7,7 @@ import pytest
 
 from fpc_core.data.dataset import prepare
 from fpc_core.data.reading import read_table
-from fpc_core.notes import find_note
+from fpc_core.messages.notes import find_note
 
 
 def arff(attributes, rows, more=""):

@@ -10,7 +10,7 @@ import pytest
 from fpc_core.data import limits
 from fpc_core.data.dataset import prepare
 from fpc_core.data.reading import read_table
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
 
 ARFF = rb"""% A comment
 @RELATION 'a test'

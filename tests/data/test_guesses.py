@@ -9,8 +9,8 @@ from fpc_core.data.dataset import prepare
 from fpc_core.data.guessing.groups import groups_note, repeated_ids
 from fpc_core.data.reading import read_table
 from fpc_core.data.samples import sample_names, sample_table
-from fpc_core.errors import FPCError
-from fpc_core.notes import worded
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import worded
 
 
 @pytest.mark.parametrize(("cell", "problem"), [("No", "only one class"), ("", "empty in every row")])

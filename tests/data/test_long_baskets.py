@@ -6,8 +6,8 @@ import pytest
 
 from fpc_core.data.dataset import prepare
 from fpc_core.data.reading import read_table
-from fpc_core.errors import FPCError
-from fpc_core.notes import find_note
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import find_note
 
 LINES = b"""Order,Product,Quantity,Total,Returned
 01,milk,1,4.5,yes

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from fpc_core.data.dataset import prepare
 from fpc_core.data.options import FORMATS
 from fpc_core.data.reading import read_table
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
 
 seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 

@@ -3,8 +3,8 @@ import pytest
 from fpc_core.data.dataset import prepare
 from fpc_core.data.reading import read_table
 from fpc_core.data.samples import load_sample, sample_info, sample_names, sample_table
-from fpc_core.errors import FPCError
-from fpc_core.paths import APP_ROOT
+from fpc_core.messages.errors import FPCError
+from fpc_core.runtime.paths import APP_ROOT
 
 # Rows, attributes, classes, rows of the largest class, missing cells.
 COUNTS = {

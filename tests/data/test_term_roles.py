@@ -10,8 +10,8 @@ from fpc_core.data.dataset import prepare, suggest_table_roles
 from fpc_core.data.guessing.term_roles import suggest_term_roles
 from fpc_core.data.reading import read_table
 from fpc_core.data.samples import sample_names, sample_table
-from fpc_core.errors import FPCError
-from fpc_core.notes import worded
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import worded
 
 RNG = np.random.default_rng(0)
 CHANNELS = ["email", "phone", "live chat", "post"]

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from fpc_core.data.reading import read_table
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
 
 CLEAN = """city,joined,spend,ok
 Sète,2024-01-31,1200.5,yes

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from fpc_core.data.reading import read_table
-from fpc_core.notes import find_note
+from fpc_core.messages.notes import find_note
 
 ROWS = [["region", "sales", "class"]] + [
     [region, 10 * n + 0.5, label]

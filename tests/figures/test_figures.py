@@ -20,8 +20,8 @@ from fpc_core import (
 )
 from fpc_core.data.source import Source
 from fpc_core.figures.report import html_report
-from fpc_core.judging_settings import Judging
-from fpc_core.study.reusing.script import reproducing_script
+from fpc_core.settings.judging import Judging
+from fpc_core.study.script import reproducing_script
 
 MARKUP = ["a*b*", "$x$", "<b>", "[x](y)", "<=50K"]
 

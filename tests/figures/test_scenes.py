@@ -3,7 +3,7 @@ import json
 import pytest
 
 from fpc_core import Study, load_sample
-from fpc_core.figures.lessons import basics, mined
+from fpc_core.teaching.scenes import basics, mined
 
 
 def on(scene, name):

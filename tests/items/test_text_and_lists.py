@@ -22,9 +22,9 @@ from fpc_core import (
 )
 from fpc_core.items.kinds import text as text_kind
 from fpc_core.learners import strong_terms
+from fpc_core.messages.notes import find_note
 from fpc_core.models.registry import MODELS, make_model
-from fpc_core.notes import find_note
-from fpc_core.settings import Settings
+from fpc_core.settings.learning import Settings
 
 ROLES = {"comment": "text", "channels": "list"}
 

@@ -15,8 +15,8 @@ from fpc_core import (
     load_sample,
 )
 from fpc_core.learners.split import Split
+from fpc_core.messages.notes import find_note
 from fpc_core.models.model_file import model_json
-from fpc_core.notes import find_note
 
 COLOURS = pd.DataFrame({"colour": ["red", "blue"] * 10, "shop": np.repeat(list("abcde"), 4)})
 LIKED = ["yes", "no"] * 10

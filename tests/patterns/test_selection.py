@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from fpc_core import FPCError, Settings, Study, load_sample, mine_patterns, select_patterns
+from fpc_core.evaluation.exploring.trace import trace
 from fpc_core.runtime.cancel import cancellable
-from fpc_core.study.exploring.trace import trace
 from tests.patterns import brute_force
 
 

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 import pytest
 
 from fpc_core import Study, load_sample
-from fpc_core.errors import Cancelled
+from fpc_core.messages.errors import Cancelled
 from fpc_core.runtime.cache import Cache
 from fpc_core.runtime.cancel import cancellable
 

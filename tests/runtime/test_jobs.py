@@ -5,13 +5,13 @@ from threading import Event
 
 import pytest
 
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
 from fpc_core.runtime.cache import Cache
 from fpc_core.runtime.cancel import checkpoint
 from fpc_core.runtime.jobs import Jobs, Priority
 from fpc_core.runtime.pace import Pace
 from fpc_core.runtime.request import Request
-from fpc_core.settings import Settings
+from fpc_core.settings.learning import Settings
 
 PATIENCE = 30
 

@@ -3,10 +3,10 @@
 import pytest
 
 from fpc_core import Settings, Study
-from fpc_core.judging_settings import Judging
-from fpc_core.notes import find_note
-from fpc_core.study.comparing import estimates
-from tests.study.judging_tables import churn
+from fpc_core.messages.notes import find_note
+from fpc_core.settings.judging import Judging
+from fpc_core.study import estimates
+from tests.evaluation.judging_tables import churn
 
 METHODS = ["Pat_FS/svm", "Item_All/svm"]
 

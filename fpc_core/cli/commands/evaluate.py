@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from fpc_core.cli.arguments import add_data, add_judging, add_settings, add_study, chosen, settings_of
 from fpc_core.cli.outputs import check_output, write_out
-from fpc_core.judging_settings import Judging, LineSettings
+from fpc_core.settings.judging import Judging, LineSettings
 
 if TYPE_CHECKING:
-    from fpc_core.study.comparing.comparison import Comparison
-    from fpc_core.study.judging.line import Line
+    from fpc_core.evaluation.comparing.comparison import Comparison
+    from fpc_core.evaluation.judging.operating_point import Line
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -53,7 +53,7 @@ def run(options: Namespace) -> None:
 
 
 def _details(result: "Comparison", line: "Line | None") -> list[str]:
-    from fpc_core.study.judging.curves import gains_sentence
+    from fpc_core.evaluation.judging.curves import gains_sentence
 
     labels = [score.label for score in result.scores.values()]
     recall = (100 * result.recall()).round(1).set_axis(labels)

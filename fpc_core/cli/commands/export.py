@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from fpc_core.cli.outputs import check_output, say, write_out
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
 from fpc_core.models.export.targets import DIALECTS, FORMATS
 
 

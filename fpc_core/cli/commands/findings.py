@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 from fpc_core.cli.arguments import add_data, add_settings, add_split, flag_of, typed
 from fpc_core.cli.outputs import say, write_out
 from fpc_core.models.export.targets import DIALECTS
-from fpc_core.settings_text import read_settings
-from fpc_core.study.findings.settings import FindingSettings
+from fpc_core.settings.findings import FindingSettings
+from fpc_core.settings.text import read_settings
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from fpc_core.study.findings.results import Findings
+    from fpc_core.findings.results import Findings
     from fpc_core.study.study import Study
 
 
@@ -70,7 +70,7 @@ def run(options: Namespace) -> None:
 
 
 def _own(study: "Study", options: Namespace) -> "Findings":
-    from fpc_core.study.findings.results import Findings
+    from fpc_core.findings.results import Findings
 
     return Findings.of_own(study.segment(options.segment, options.focus))
 

@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
-from fpc_core.checks import check_choice
 from fpc_core.cli.arguments import (
     add_data,
     add_folds,
@@ -15,15 +14,16 @@ from fpc_core.cli.arguments import (
     typed,
 )
 from fpc_core.cli.outputs import check_output, say, write_out
-from fpc_core.errors import FPCError
-from fpc_core.judging_settings import Judging, LineSettings
-from fpc_core.metrics import METRICS
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import worded
 from fpc_core.models.registry import MODELS, make_model
-from fpc_core.notes import worded
-from fpc_core.settings import RuleSettings, Settings
+from fpc_core.settings.checks import check_choice
+from fpc_core.settings.judging import Judging, LineSettings
+from fpc_core.settings.learning import RuleSettings, Settings
+from fpc_core.settings.metrics import METRICS
 
 if TYPE_CHECKING:
-    from fpc_core.study.comparing.comparison import Comparison
+    from fpc_core.evaluation.comparing.comparison import Comparison
     from fpc_core.study.study import Study
 
 _SCORED_ROWS = 50_000
@@ -50,7 +50,7 @@ def run(options: Namespace) -> None:
     from fpc_core.cli.studying import held_out_table, open_study
     from fpc_core.models.model_file import save_model
     from fpc_core.models.text import model_text
-    from fpc_core.study.reusing.opening import split_arguments
+    from fpc_core.study.opening import split_arguments
 
     judging, wanted = chosen(options, Judging), chosen(options, LineSettings).checked()
     asked = _asked(options, settings_of(options))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fpc_core.cli.arguments import add_data, add_settings, settings_of
 from fpc_core.cli.outputs import write_out
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
 
 
 def add_arguments(parser: ArgumentParser) -> None:

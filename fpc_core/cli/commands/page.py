@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fpc_core.cli.arguments import add_data, add_folds, add_judging, add_settings, chosen, settings_of
 from fpc_core.cli.outputs import check_output, say, write_out
-from fpc_core.judging_settings import Judging
+from fpc_core.settings.judging import Judging
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from fpc_core.cli import studying
     from fpc_core.cli.inputs import load
-    from fpc_core.study.live.page import live_page
+    from fpc_core.live.page import live_page
 
     output, judging = check_output(options.output, options.data, options.test), chosen(options, Judging)
     (table, data), test = load(options, class_names=True), studying.held_out_table(options)

@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 
 from fpc_core.cli.arguments import add_data, add_settings, settings_of, typed
 from fpc_core.cli.outputs import say, write_out
-from fpc_core.declaration import Stage
-from fpc_core.patterns.pattern_filter import PatternFilter
-from fpc_core.settings_text import read_settings
-from fpc_core.wording import count
+from fpc_core.messages.wording import count
+from fpc_core.settings.declaration import Stage
+from fpc_core.settings.pattern_filter import PatternFilter
+from fpc_core.settings.text import read_settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from fpc_core.cli.arguments import add_data, add_settings, settings_of
 from fpc_core.cli.outputs import check_output, say, write_out
-from fpc_core.declaration import Stage
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
+from fpc_core.settings.declaration import Stage
 
 _FORMATS = ("svg", "png", "pdf")
 _MOST_PANELS = 12

@@ -48,8 +48,8 @@ def _summary(model: Any, report: "ScoreReport") -> list[str]:
     import numpy as np
     import pandas as pd
 
-    from fpc_core.metrics import METRICS
-    from fpc_core.wording import count, quote
+    from fpc_core.messages.wording import count, quote
+    from fpc_core.settings.metrics import METRICS
 
     lines = [f"Scored {count(len(report.scored), 'row')}."]
     if model.threshold is not None:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
 from fpc_core.cli.arguments import add_data, add_settings, settings_of
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -12,7 +12,7 @@ from fpc_core.cli.arguments import (
     settings_of,
 )
 from fpc_core.cli.outputs import say
-from fpc_core.judging_settings import Judging
+from fpc_core.settings.judging import Judging
 
 
 def add_arguments(parser: ArgumentParser) -> None:

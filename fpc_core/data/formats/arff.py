@@ -8,17 +8,17 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
+from fpc_core.data.cell_array import CellArray
 from fpc_core.data.cells import Cells, presence_column, unique_names
 from fpc_core.data.formats.arff_dates import declared_dates
 from fpc_core.data.formats.delimited import lines_of
-from fpc_core.data.grid import Grid
 from fpc_core.data.limits import check_shape
 from fpc_core.data.options import Options
 from fpc_core.data.overrides import guessed
 from fpc_core.data.table import find_name
-from fpc_core.errors import FPCError
-from fpc_core.notes import Note
-from fpc_core.wording import listing, quote
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note
+from fpc_core.messages.wording import listing, quote
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
@@ -78,7 +78,7 @@ def read_arff(text: str, options: Options) -> Cells:
     if first[1].startswith("{"):
         frame = _read_sparse(data, attributes)
     else:
-        frame = Grid.collect(_row(number, line, attributes) for number, line in data).frame()
+        frame = CellArray.collect(_row(number, line, attributes) for number, line in data).frame()
     if options.merge_spellings is None:
         options.merge_spellings = False  # Declared values are distinct, whatever their letter case.
     frame, declared = frame.set_axis(names, axis=1), dict(zip(names, attributes, strict=True))

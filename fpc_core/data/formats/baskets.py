@@ -6,16 +6,16 @@ from itertools import chain, pairwise
 import numpy as np
 import pandas as pd
 
+from fpc_core.data.cell_array import CellArray
 from fpc_core.data.cells import Cells, presence_column
-from fpc_core.data.grid import Grid
 from fpc_core.data.limits import check_shape
 from fpc_core.data.options import Options
 from fpc_core.data.overrides import guessed
 from fpc_core.data.parsing.categories import to_categories
 from fpc_core.data.parsing.values import distinct
-from fpc_core.errors import FPCError
-from fpc_core.notes import Note
-from fpc_core.wording import count, row_list
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note
+from fpc_core.messages.wording import count, row_list
 
 
 def looks_like_baskets(sample: list[list[str]], separator: str | None) -> bool:
@@ -52,7 +52,7 @@ def looks_like_baskets(sample: list[list[str]], separator: str | None) -> bool:
     return ragged and sum(totals[item] for item in totals if len(places[item]) > 1) > 0.2 * totals.total()
 
 
-def read_baskets(rows: Grid, options: Options) -> Cells:
+def read_baskets(rows: CellArray, options: Options) -> Cells:
     """Return one sparse true-or-false column for each item."""
     options.header = bool(options.header)
     options.skip_rows = options.skip_rows or 0

@@ -10,13 +10,13 @@ from itertools import chain, islice
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fpc_core.data.grid import Grid
+from fpc_core.data.cell_array import CellArray
 from fpc_core.data.limits import check_grid
 from fpc_core.data.options import ONE_COLUMN, SEPARATOR_NAMES, Options
 from fpc_core.data.overrides import guessed
 from fpc_core.data.table import name_key
-from fpc_core.errors import FPCError
-from fpc_core.notes import Note
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note
 
 _SAMPLE_ROWS = 300
 _SAMPLE_CHARACTERS = 1_000_000
@@ -58,15 +58,15 @@ def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
-def split_rows(text: str, separator: str) -> Grid:
+def split_rows(text: str, separator: str) -> CellArray:
     """Split the text into rows of cells."""
     if '"' in text or separator in (" ", ONE_COLUMN):
-        return Grid.collect(_parse(text, separator))
+        return CellArray.collect(_parse(text, separator))
     # With no quotes to heed, Arrow splits several times as fast as the csv module.
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     check_grid(text.count("\n"), 0)
     lines = pc.split_pattern(pa.array([text.encode(errors="replace")], pa.large_string()), "\n").flatten()
-    return Grid(pc.split_pattern(lines, separator))
+    return CellArray(pc.split_pattern(lines, separator))
 
 
 def _parse(text: str, separator: str) -> Iterator[list[str]]:

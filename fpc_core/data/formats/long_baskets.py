@@ -11,9 +11,9 @@ from fpc_core.data.parsing.categories import to_categories
 from fpc_core.data.parsing.notation import MISSING
 from fpc_core.data.parsing.values import distinct, stripped_texts
 from fpc_core.data.table import find_name
-from fpc_core.errors import FPCError
-from fpc_core.notes import Note
-from fpc_core.wording import count, listing, quote
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note
+from fpc_core.messages.wording import count, listing, quote
 
 
 def gather_baskets(lines: Cells, options: Options) -> Cells:

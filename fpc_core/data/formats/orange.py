@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
+from fpc_core.data.cell_array import CellArray
 from fpc_core.data.cells import Cells, unique_names
-from fpc_core.data.grid import Grid
 from fpc_core.data.options import Options
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
 
 _TYPES = {"c": "number", "continuous": "number", "t": "date", "time": "date"}
 _TYPE_WORDS = {*_TYPES, "d", "discrete", "s", "string", "text"}
@@ -33,7 +33,7 @@ def looks_like_orange(text: str, suffix: str) -> bool:
     )
 
 
-def read_orange(grid: Grid, options: Options) -> Cells:
+def read_orange(grid: CellArray, options: Options) -> Cells:
     filled = grid.filled()
     body = 3 + np.flatnonzero(filled[3:].any(axis=1))
     if not len(body):

@@ -6,7 +6,7 @@ import pyarrow as pa
 from fpc_core.data.cells import Cells, unique_names
 from fpc_core.data.limits import check_shape
 from fpc_core.data.options import Options
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
 
 
 def read_parquet(data: bytes, options: Options) -> Cells:

@@ -10,17 +10,17 @@ from typing import Any, cast
 import numpy as np
 
 from fpc_core.data import limits
+from fpc_core.data.cell_array import CellArray
 from fpc_core.data.cells import Cells
 from fpc_core.data.formats.sheet_layout import Range, SheetLayout, check_unpacked, read_layout
-from fpc_core.data.grid import Grid
 from fpc_core.data.guessing.layout import find_table
 from fpc_core.data.options import Options
 from fpc_core.data.overrides import guessed, remedy
 from fpc_core.data.parsing.values import cell_text
 from fpc_core.data.table import find_name
-from fpc_core.errors import FPCError
-from fpc_core.notes import Note
-from fpc_core.wording import listing, quote, row_list
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note
+from fpc_core.messages.wording import listing, quote, row_list
 
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _COMMA_IN_NUMBER = re.compile(r"\d,\d")
@@ -55,8 +55,8 @@ def read_workbook(data: bytes, options: Options) -> Cells:
     for row, column in layout.percentages:
         if row < len(rows) and column < len(rows[row]) and type(share := rows[row][column]) in (int, float):
             texts[row][column] = _text(100 * cast(float, share), commas) + "%"
-    unmerged = Grid.collect(_unmerged(texts, layout.merged)) if layout.merged else None
-    cells = find_table(Grid.collect(texts), options, unmerged=unmerged)
+    unmerged = CellArray.collect(_unmerged(texts, layout.merged)) if layout.merged else None
+    cells = find_table(CellArray.collect(texts), options, unmerged=unmerged)
     options.notes += _layout_notes(layout, cells)
     cells.sheets = names
     return cells

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from fpc_core.data.cell_array import frame_of
 from fpc_core.data.cells import Cells
-from fpc_core.data.grid import frame_of
 from fpc_core.data.guessing.stack import FILE_WIDE_MISSING, Stack
 from fpc_core.data.guessing.wide import stack_columns
 from fpc_core.data.options import Options
@@ -24,7 +24,7 @@ from fpc_core.data.parsing.values import (
     stored_numbers,
 )
 from fpc_core.data.parsing.written import is_spelled, without_missing
-from fpc_core.wording import count, listing, quote
+from fpc_core.messages.wording import count, listing, quote
 
 # The codes of the notes made here. A model reads cells by its own notation, so they do not hold for it.
 TYPING_NOTES = ("types", "missing", "decimal", "day_first", "merge_spellings")

@@ -7,8 +7,8 @@ import pandas as pd
 
 from fpc_core.data.guessing.roles import ID_NAME, natural_role, suggest_role
 from fpc_core.data.parsing.values import distinct, stripped_texts
-from fpc_core.notes import Note, Remedy
-from fpc_core.wording import quote
+from fpc_core.messages.notes import Note, Remedy
+from fpc_core.messages.wording import quote
 
 _OWNER_NAME = re.compile(
     r"(?:customer|client|patient|user|subject|participant|respondent|student|employee|person|member|account"

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from fpc_core.data.cell_array import CellArray, as_texts
 from fpc_core.data.cells import automatic_name
-from fpc_core.data.grid import Grid, as_texts
 from fpc_core.data.options import Options
 from fpc_core.data.parsing.categories import is_spelled
 from fpc_core.data.parsing.date_text import read_dates
 from fpc_core.data.parsing.notation import MAYBE_MISSING, MISSING
-from fpc_core.data.parsing.number_text import read_numbers
+from fpc_core.data.parsing.number_text import number_readings
 from fpc_core.data.table import name_key
 
 _DEEPEST_HEADER = 30
@@ -18,11 +18,11 @@ _DEEPEST_HEADER = 30
 class Glance:
     """A few rows of a grid as arrays, with each cell told apart as blank, a measure or a word."""
 
-    def __init__(self, grid: Grid, rows: np.ndarray) -> None:
+    def __init__(self, grid: CellArray, rows: np.ndarray) -> None:
         codes, values = pd.factorize(as_texts(grid.take(rows[:, None], np.arange(grid.width))))
         texts = pd.Series(values).str.strip()
         codes = codes.reshape(len(rows), grid.width)
-        numbers = read_numbers(texts).values(".")
+        numbers = number_readings(texts).values(".")
         is_date = np.zeros(len(texts), bool)
         rest = np.isnan(numbers)
         is_date[rest] = read_dates(texts[rest]).readable

@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from fpc_core.data.cell_array import CellArray, as_texts, frame_of, text_array
 from fpc_core.data.cells import Cells, automatic_name, unique_names
-from fpc_core.data.grid import Grid, as_texts, frame_of, text_array
 from fpc_core.data.guessing.header import Glance, find_start
 from fpc_core.data.options import Options
 from fpc_core.data.overrides import guessed, remedy
 from fpc_core.data.parsing.values import to_numbers
-from fpc_core.errors import FPCError
-from fpc_core.notes import Note, Remedy
-from fpc_core.wording import count, quote, row_list
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note, Remedy
+from fpc_core.messages.wording import count, quote, row_list
 
 _GLANCE_ROWS = 200
 _GLANCE_CELLS = 20_000
@@ -28,10 +28,10 @@ _UNIT = re.compile(r"|-|\(.*\)|\[.*\]|units?|text|string")
 
 
 def find_table(
-    grid: Grid,
+    grid: CellArray,
     options: Options,
     widths: np.ndarray | None = None,
-    unmerged: Grid | None = None,
+    unmerged: CellArray | None = None,
 ) -> Cells:
     """Cut the table out of a grid. `widths` is the number of cells that each line of a text file had.
 
@@ -101,14 +101,14 @@ def _skip(
     return body[~np.isin(body, rows)]
 
 
-def _repeats_of(header: list[str], grid: Grid, body: np.ndarray) -> np.ndarray:
+def _repeats_of(header: list[str], grid: CellArray, body: np.ndarray) -> np.ndarray:
     for at, name in enumerate(header):
         body = body[(grid.column(at, body).str.strip() == name).to_numpy()] if len(body) else body
     return body if sum(map(bool, header)) > 1 else body[:0]
 
 
 def _without_extras(
-    grid: Grid, filled: np.ndarray, body: np.ndarray, depth: int, notes: list[str]
+    grid: CellArray, filled: np.ndarray, body: np.ndarray, depth: int, notes: list[str]
 ) -> np.ndarray:
     override = remedy("keep_totals")
     top = Glance(grid, body[:depth])
@@ -122,7 +122,7 @@ def _without_extras(
     return _skip(body, _totals(grid, filled, body, measured), "totals", notes, override)
 
 
-def _footnotes(grid: Grid, filled: np.ndarray, body: np.ndarray, measured: np.ndarray) -> np.ndarray:
+def _footnotes(grid: CellArray, filled: np.ndarray, body: np.ndarray, measured: np.ndarray) -> np.ndarray:
     """Return the comment lines, and the lone texts under the table."""
     sizes = filled[body].sum(axis=1)
     if np.median(sizes) < 2:
@@ -139,7 +139,7 @@ def _footnotes(grid: Grid, filled: np.ndarray, body: np.ndarray, measured: np.nd
     return np.union1d(comments, under[is_remark])
 
 
-def _totals(grid: Grid, filled: np.ndarray, body: np.ndarray, measured: np.ndarray) -> np.ndarray:
+def _totals(grid: CellArray, filled: np.ndarray, body: np.ndarray, measured: np.ndarray) -> np.ndarray:
     """Return the rows that sum up others. "Total" alone is not enough: it can be a name or a level."""
     if not measured.any() or len(body) < 3:
         return body[:0]
@@ -172,7 +172,7 @@ def _totals(grid: Grid, filled: np.ndarray, body: np.ndarray, measured: np.ndarr
     return np.array(totals, int)
 
 
-def _adds_up(grid: Grid, body: np.ndarray, row: int, totals: list[int], measured: np.ndarray) -> bool:
+def _adds_up(grid: CellArray, body: np.ndarray, row: int, totals: list[int], measured: np.ndarray) -> bool:
     """Tell whether most of a row's numbers are the sums of the rows above."""
     rows = np.setdiff1d(body[body <= row], totals, assume_unique=True)
     cells = as_texts(grid.take(rows, np.flatnonzero(measured)[:10, None]))
@@ -186,7 +186,9 @@ def _adds_up(grid: Grid, body: np.ndarray, row: int, totals: list[int], measured
     return any(agree) and 2 * sum(map(bool, agree)) >= len(agree)
 
 
-def _has_row_labels(grid: Grid, filled: np.ndarray, body: np.ndarray, widths: np.ndarray, named: int) -> bool:
+def _has_row_labels(
+    grid: CellArray, filled: np.ndarray, body: np.ndarray, widths: np.ndarray, named: int
+) -> bool:
     """R writes a label before each row, and no name above the labels."""
     one_longer = (widths[body] == named + 1).all() and len(body) > 1
     return bool(one_longer and filled[body, named].any() and grid.column(0, body).is_unique)

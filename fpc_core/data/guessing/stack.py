@@ -10,11 +10,11 @@ import pandas as pd
 from fpc_core.data.overrides import guessed
 from fpc_core.data.parsing.date_text import DateReadings, read_dates
 from fpc_core.data.parsing.notation import MAYBE_MISSING
-from fpc_core.data.parsing.number_text import NumberReadings, read_numbers
+from fpc_core.data.parsing.number_text import NumberReadings, number_readings
 from fpc_core.data.parsing.values import distinct, stripped_texts
 from fpc_core.data.parsing.written import is_spelled
-from fpc_core.lazy import cached_property
-from fpc_core.wording import count, listing
+from fpc_core.messages.wording import count, listing
+from fpc_core.runtime.lazy import cached_property
 
 # What R, spreadsheets and SAS write for every missing cell, each with the look of codes it may be one of.
 FILE_WIDE_MISSING = {"NA": r"[A-Z]{2,5}", "-": r"[+\-0o/]+", ".": r"\W"}
@@ -73,7 +73,7 @@ class Stack:
 
     @cached_property
     def numbers(self) -> NumberReadings:
-        return read_numbers(self.texts.mask(self.missing, ""))
+        return number_readings(self.texts.mask(self.missing, ""))
 
     @cached_property
     def dates(self) -> DateReadings:
@@ -86,7 +86,7 @@ class Stack:
         texts = self.texts[self.solid]
         if not texts.str.contains(r"\d|[０-９]").any():
             return "category"
-        if _is_worth_reading(texts, read_numbers) and self._is_mostly(self.numbers.readable):
+        if _is_worth_reading(texts, number_readings) and self._is_mostly(self.numbers.readable):
             is_slot = len(texts) <= _FEW_TIMES and texts.str.fullmatch(r"\d+:\d\d").any()
             return "category" if is_slot else self._type_of_digits(texts, notes)
         if _is_worth_reading(texts, read_dates) and self._is_mostly(self.dates.readable):

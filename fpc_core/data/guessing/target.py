@@ -12,9 +12,9 @@ from fpc_core.data.guessing.roles import natural_role, suggest_role
 from fpc_core.data.overrides import remedy
 from fpc_core.data.parsing.values import category_label, distinct, to_numbers
 from fpc_core.data.table import name_key
-from fpc_core.errors import FPCError
-from fpc_core.notes import Note
-from fpc_core.wording import count, listing, quote
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note
+from fpc_core.messages.wording import count, listing, quote
 
 _USUAL_NAMES = (
     *("class", "target", "label", "outcome", "y", "survived", "churn", "churned", "exited", "attrition"),

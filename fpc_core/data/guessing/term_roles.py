@@ -11,8 +11,8 @@ from fpc_core.data.parsing.values import category_key, distinct
 from fpc_core.data.terms.cells import cell_texts
 from fpc_core.data.terms.lists import SEPARATORS, is_plainly_a_list, split_list
 from fpc_core.data.terms.words import UNSPACED
-from fpc_core.notes import Note, Remedy
-from fpc_core.wording import count, quote
+from fpc_core.messages.notes import Note, Remedy
+from fpc_core.messages.wording import count, quote
 
 _GLANCE_ROWS = 2_000
 _MANY_TEXTS = 20

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from fpc_core.data.grid import as_texts, batches
+from fpc_core.data.cell_array import as_texts, batches
 from fpc_core.data.guessing.decimals import without_decimals
 from fpc_core.data.guessing.stack import DATE_NAME, FILE_WIDE_MISSING, RECENT_SPREADSHEET_DAYS, Stack
 from fpc_core.data.options import Options

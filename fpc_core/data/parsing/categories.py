@@ -11,7 +11,7 @@ from fpc_core.data.options import Options
 from fpc_core.data.overrides import guessed
 from fpc_core.data.parsing.values import category_key, category_label, stripped_texts
 from fpc_core.data.parsing.written import is_spelled
-from fpc_core.wording import listing, quote
+from fpc_core.messages.wording import listing, quote
 
 _UNTIDY = r"[^ -~]|  "
 _NEEDS_FULL_KEY = r"[^ -~]|\.$|^(?:\+|-?0)[\d.]*$|^-?\d+\.(?:\d*0)?$"

@@ -51,7 +51,7 @@ class NumberReadings:
         return np.where(np.isnan(first), second, first)
 
 
-def read_numbers(texts: pd.Series) -> NumberReadings:
+def number_readings(texts: pd.Series) -> NumberReadings:
     """Read stripped texts, none of them missing, under both decimal marks.
 
     Arrow compiles a pattern anew for each call, so a cheap test comes before each costly one.

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from fpc_core.data.parsing.date_text import DATE_DTYPE, read_dates
-from fpc_core.data.parsing.number_text import read_numbers
+from fpc_core.data.parsing.number_text import number_readings
 
 _DECIMAL = re.compile(r"([+-]?)0*([0-9]+)(?:\.([0-9]*))?")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
@@ -142,7 +142,7 @@ def to_numbers(series: pd.Series) -> np.ndarray:
     codes, values = distinct(series)
     native = native_numbers(values)
     written = np.isnan(native)
-    readings = read_numbers(stripped_texts(values[written]))
+    readings = number_readings(stripped_texts(values[written]))
     native[written] = readings.values(readings.evident_mark or ".")
     return spread(native, codes)
 
@@ -168,5 +168,5 @@ def to_dates(series: pd.Series) -> pd.Series:
     texts = stripped_texts(values)
     readings = read_dates(texts)
     dates = readings.values(bool(readings.evident_day_first))
-    dates = np.where(np.isnat(dates), spreadsheet_dates(read_numbers(texts).point), dates)
+    dates = np.where(np.isnat(dates), spreadsheet_dates(number_readings(texts).point), dates)
     return pd.Series(spread(dates.astype(DATE_DTYPE), codes), index=series.index, name=series.name)

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from fpc_core.data.parsing.date_text import DATE_DTYPE, read_dates
 from fpc_core.data.parsing.notation import MAYBE_MISSING, Notation
-from fpc_core.data.parsing.number_text import read_numbers, read_units
+from fpc_core.data.parsing.number_text import number_readings, read_units
 from fpc_core.data.parsing.values import (
     distinct,
     native_numbers,
@@ -61,7 +61,7 @@ class WrittenNumbers:
         codes, cells = distinct(column)
         texts, native = stripped_texts(cells), native_numbers(cells)
         missing = is_spelled(texts, ("", *notation.missing))
-        readings = read_numbers(texts.mask(missing | ~np.isnan(native), ""))
+        readings = number_readings(texts.mask(missing | ~np.isnan(native), ""))
         mark = notation.decimal
         if notation.follows_column:
             mark = readings.evident_mark or mark
@@ -86,7 +86,7 @@ def number_notation(column: pd.Series, notation: Notation) -> Notation:
         return notation
     cells = distinct(column)[1]
     texts = stripped_texts(cells[np.isnan(native_numbers(cells))])
-    readings = read_numbers(texts)
+    readings = number_readings(texts)
     units = read_units(texts, readings.decorated & readings.readable)
     found = tuple(sorted(set(units) - {""}))
     return replace(notation, decimal=readings.evident_mark or notation.decimal, units=found)
@@ -112,7 +112,7 @@ def written_dates(column: pd.Series, notation: Notation) -> tuple[pd.Series, np.
         day_first = readings.evident_day_first
     dates = readings.values(bool(day_first))
     if (unread := np.isnat(dates) & ~missing).any():
-        dates[unread] = spreadsheet_dates(read_numbers(texts[unread]).point)
+        dates[unread] = spreadsheet_dates(number_readings(texts[unread]).point)
     doubtful = (np.isnat(dates) & ~missing) | (readings.ambiguous & (day_first is None))
     by_row = pd.Series(spread(dates.astype(DATE_DTYPE), codes), index=column.index, name=column.name)
     return by_row, np.append(doubtful, False)[codes]

@@ -3,7 +3,6 @@
 import pandas as pd
 
 from fpc_core.data.parsing.notation import TableNotation
-from fpc_core.errors import FPCError
 from fpc_core.items.kinds.category import Category
 from fpc_core.items.kinds.date import DatePart
 from fpc_core.items.kinds.feature import Feature
@@ -12,8 +11,9 @@ from fpc_core.items.kinds.number import Number
 from fpc_core.items.kinds.presence import Presence
 from fpc_core.items.kinds.text import Text
 from fpc_core.items.recipe import Recipe
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.wording import quote
 from fpc_core.runtime.cancel import checkpoint
-from fpc_core.wording import quote
 
 # A column with no role is of the first kind that claims it.
 KINDS: tuple[type[Feature], ...] = (Presence, DatePart, Number, Category, Text, Listed)

@@ -14,7 +14,7 @@ from fpc_core.items.condition import Condition
 from fpc_core.items.item import Item
 from fpc_core.items.kinds.feature import Feature
 from fpc_core.items.recipe import Recipe
-from fpc_core.lazy import cached_property
+from fpc_core.runtime.lazy import cached_property
 
 MISSING, UNSEEN = -1, -2
 _MAX_NEGATIONS = 8

@@ -10,12 +10,12 @@ import pandas as pd
 
 from fpc_core.data.parsing.notation import Notation
 from fpc_core.data.parsing.values import category_label, distinct
-from fpc_core.errors import FPCError
 from fpc_core.items.condition import Condition
 from fpc_core.items.item import Item
 from fpc_core.items.kinds.stored import checked_fields
 from fpc_core.items.recipe import Recipe
-from fpc_core.wording import quote
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.wording import quote
 
 Form = Literal["number", "choice", "date", "tick", "text"]
 _BLOCK_CELLS = 2**24

@@ -21,7 +21,7 @@ from fpc_core.data.terms.lists import (
 from fpc_core.items.item import Item
 from fpc_core.items.kinds.terms import MAX_TERMS, Terms
 from fpc_core.items.recipe import Recipe
-from fpc_core.lazy import cached_property
+from fpc_core.runtime.lazy import cached_property
 
 
 @dataclass(frozen=True)

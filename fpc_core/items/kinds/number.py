@@ -17,13 +17,13 @@ from fpc_core.data.parsing.written import (
     number_notation,
     without_missing,
 )
-from fpc_core.errors import FPCError
 from fpc_core.items.condition import Condition
 from fpc_core.items.cuts import cut_between, frequency_cuts, mdl_cuts, width_cuts
 from fpc_core.items.item import Item
 from fpc_core.items.kinds.feature import Feature
 from fpc_core.items.recipe import Recipe
-from fpc_core.lazy import cached_property
+from fpc_core.messages.errors import FPCError
+from fpc_core.runtime.lazy import cached_property
 
 # A column of this few whole numbers may hold codes, whose order means nothing.
 _MAX_CODES = 5

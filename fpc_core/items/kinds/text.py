@@ -15,8 +15,8 @@ from fpc_core.data.terms.words import as_term, index_words, mark_words
 from fpc_core.items.item import Item
 from fpc_core.items.kinds.terms import MAX_TERMS, Terms
 from fpc_core.items.recipe import Recipe
-from fpc_core.lazy import cached_property
 from fpc_core.runtime.cache import Cache
+from fpc_core.runtime.lazy import cached_property
 
 # One fit reads the same cells three times, and splitting them into words is most of its work.
 _RECENT = Cache(16 * 2**20)

@@ -7,7 +7,7 @@ import numpy as np
 
 from fpc_core.learners.c45.splits import PatternSplitter, Splitter
 from fpc_core.learners.c45.tree import NO_BRANCH, Node, Tree, branches, divide
-from fpc_core.learners.pessimism import estimated_errors
+from fpc_core.learners.pessimistic_error import estimated_errors
 from fpc_core.patterns.bitsets import ItemBits
 from fpc_core.runtime.cancel import checkpoint
 

@@ -9,10 +9,10 @@ from scipy.sparse import csr_array
 
 from fpc_core.items.item import Item
 from fpc_core.items.vocabulary import Vocabulary
-from fpc_core.lazy import cached_property
 from fpc_core.learners.smoothing import Forecast, Smoothing, base_rates
 from fpc_core.learners.training import Rows
 from fpc_core.patterns.pattern_set import words
+from fpc_core.runtime.lazy import cached_property
 
 NO_BRANCH = -1
 

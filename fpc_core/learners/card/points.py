@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from fpc_core.items.condition_parser import ItemReader
 from fpc_core.items.item import Item
-from fpc_core.items.typed import ItemReader
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.card.drafts import MOST_CLASSES_ON_ONE_LIST
 from fpc_core.learners.card.problem import Problem

@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 
 from fpc_core.items.vocabulary import Vocabulary
-from fpc_core.lazy import cached_property
 from fpc_core.learners.boosting import LONGEST, held_out_losses
 from fpc_core.learners.training import Training
 from fpc_core.patterns.bitsets import NO_ITEM, ItemBits, pad_itemsets
 from fpc_core.patterns.shortlist import shortlist
+from fpc_core.runtime.lazy import cached_property
 
 Pattern = frozenset[int]
 

@@ -7,8 +7,8 @@ from decimal import Decimal
 
 import numpy as np
 
+from fpc_core.items.condition_parser import ItemReader
 from fpc_core.items.item import Item
-from fpc_core.items.typed import ItemReader
 from fpc_core.learners.card.problem import Problem
 from fpc_core.learners.logistic import log_chances
 from fpc_core.runtime.cancel import checkpoint

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fpc_core.lazy import cached_property
 from fpc_core.learners.card.problem import Pattern, Problem
 from fpc_core.learners.logistic import log_chances
 from fpc_core.patterns.kernels.intrinsics import masked_sum
 from fpc_core.runtime.cancel import checkpoint
 from fpc_core.runtime.kernel import kernel
+from fpc_core.runtime.lazy import cached_property
 
 RIDGE = 0.3
 _BASE_RIDGE = 0.01

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fpc_core.learners.c45.growing import CONFIDENCE
-from fpc_core.learners.pessimism import estimated_errors
+from fpc_core.learners.pessimistic_error import estimated_errors
 from fpc_core.learners.rules.rule_list import RuleList
 from fpc_core.patterns.bitsets import NO_ITEM, ItemBits, count_common, cover_into, first_covering
 from fpc_core.patterns.pattern_set import Patterns

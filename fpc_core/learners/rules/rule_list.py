@@ -9,7 +9,7 @@ from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.linear import Linear
 from fpc_core.learners.smoothing import Forecast, Smoothing, base_rates
 from fpc_core.learners.training import Rows
-from fpc_core.notes import Note, Remedy
+from fpc_core.messages.notes import Note, Remedy
 from fpc_core.patterns.bitsets import first_covering
 from fpc_core.patterns.pattern_set import words
 from fpc_core.runtime.cancel import checkpoint

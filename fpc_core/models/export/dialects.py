@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
-from fpc_core.checks import check_choice
 from fpc_core.items.condition import Condition
 from fpc_core.models.export.language import OFF_WORDS, Language, spellings
 from fpc_core.models.export.targets import DIALECTS
+from fpc_core.settings.checks import check_choice
 
 # Stands for a line break inside a name while a query is indented. No text can hold half a surrogate pair.
 LINE_BREAK = "\ud800"

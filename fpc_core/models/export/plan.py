@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from fpc_core.checks import check_choice
-from fpc_core.errors import FPCError
 from fpc_core.items.condition import Condition
 from fpc_core.items.item import Item
 from fpc_core.items.kinds.feature import Feature
@@ -15,13 +13,15 @@ from fpc_core.learners.c45.tree import NO_BRANCH, Node, Tree
 from fpc_core.learners.linear import Linear
 from fpc_core.learners.rules.rule_list import RuleList
 from fpc_core.learners.wrapped import Wrapped
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import worded
 from fpc_core.models.base import TableClassifier
 from fpc_core.models.export.language import Language
 from fpc_core.models.export.targets import FORMATS
 from fpc_core.models.scorecard import ScorecardClassifier
-from fpc_core.notes import worded
 from fpc_core.patterns.bitsets import NO_ITEM
 from fpc_core.patterns.pattern_set import words
+from fpc_core.settings.checks import check_choice
 
 _LEAST_EXPONENT = -600  # PostgreSQL takes an underflow for an error.
 _MOST_COLUMNS = 1500  # PostgreSQL allows 1,664 in one SELECT, and SQLite 2,000.

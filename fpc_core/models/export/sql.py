@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.wording import listing, quote
 from fpc_core.models.export.dialects import LINE_BREAK, Sql
 from fpc_core.models.export.plan import Plan, check_exportable, readings_of
-from fpc_core.wording import listing, quote
 
 # Keeps an engine from copying a step's expressions into each place that uses them.
 _FENCES = {"sqlite": "\nLIMIT -1 OFFSET 0", "postgres": "\nOFFSET 0"}

@@ -9,8 +9,8 @@ import numpy as np
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
 
-from fpc_core.errors import FPCError
 from fpc_core.items.condition import Condition
+from fpc_core.messages.errors import FPCError
 from fpc_core.models.export.language import OFF_WORDS, Language, spellings
 from fpc_core.models.export.plan import Plan, card_amounts, check_exportable, readings_of, scored_classes
 

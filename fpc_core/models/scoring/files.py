@@ -10,10 +10,10 @@ from fpc_core.data.guessing.column_types import TYPING_NOTES
 from fpc_core.data.overrides import guessed
 from fpc_core.data.reading import load_bytes, read_table
 from fpc_core.data.table import Table, match_names
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.wording import quote
 from fpc_core.models.base import TableClassifier
 from fpc_core.models.scoring.new_rows import holds_baskets
-from fpc_core.wording import quote
 
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 

@@ -13,10 +13,10 @@ from fpc_core.data.parsing.values import cell_text, distinct
 from fpc_core.data.table import Table, match_names
 from fpc_core.items.kinds.feature import Feature
 from fpc_core.items.vocabulary import Vocabulary
-from fpc_core.lazy import cached_property
 from fpc_core.learners.training import Rows
-from fpc_core.notes import Note, Remedy
-from fpc_core.wording import quote
+from fpc_core.messages.notes import Note, Remedy
+from fpc_core.messages.wording import quote
+from fpc_core.runtime.lazy import cached_property
 
 _SEE_UNSEEN = Remedy(
     "predict_table names each in its unseen column.",

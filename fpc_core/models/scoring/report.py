@@ -11,16 +11,16 @@ from fpc_core.data.guessing.target import split_by_cuts
 from fpc_core.data.parsing.notation import Notation
 from fpc_core.data.parsing.values import category_label
 from fpc_core.data.table import Table, match_names
-from fpc_core.errors import FPCError
 from fpc_core.items.inputs import as_frame
 from fpc_core.items.kinds.category import UNSEEN, Category
 from fpc_core.items.kinds.number import Number
-from fpc_core.metrics import METRICS, Scored, metric_focus
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note
+from fpc_core.messages.wording import count, listing, quote
 from fpc_core.models.base import TableClassifier
 from fpc_core.models.scoring.new_rows import NewRows
 from fpc_core.models.scoring.profile import Drift
-from fpc_core.notes import Note
-from fpc_core.wording import count, listing, quote
+from fpc_core.settings.metrics import METRICS, Scored, metric_focus
 
 
 @dataclass(frozen=True, eq=False)

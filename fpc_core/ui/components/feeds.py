@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
 
 
 class Feed(Protocol):

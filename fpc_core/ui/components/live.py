@@ -2,22 +2,20 @@
 
 import re
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from fpc_core.javascript import bundle
-from fpc_core.judging_settings import Judging
+from fpc_core.evaluation.exploring.exploration import pattern_of
+from fpc_core.live.board import open_board
+from fpc_core.live.page import view_part
+from fpc_core.live.scene import points_of
+from fpc_core.live.stops import delta_stop, support_stop
 from fpc_core.patterns.bitsets import NO_ITEM
 from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.runtime.request import Request
-from fpc_core.settings import Settings
-from fpc_core.study.exploring.exploration import pattern_of
-from fpc_core.study.live.board import open_board
-from fpc_core.study.live.page import view_part
-from fpc_core.study.live.scene import points_of
-from fpc_core.study.live.stops import delta_stop, support_stop
+from fpc_core.settings.judging import Judging
+from fpc_core.settings.learning import Settings
 from fpc_core.study.study import Study
 from fpc_core.ui import navigation, text
 from fpc_core.ui.background import background, drop, earlier_label
@@ -26,6 +24,8 @@ from fpc_core.ui.state.controls import attempt
 from fpc_core.ui.state.groups import value_within_limits
 from fpc_core.ui.state.view import change, complaints, current
 from fpc_core.ui.state.workspace import Workspace
+from fpc_core.web import WEB
+from fpc_core.web.bundler import bundle
 
 _KEY, _MINING = "live", "Mining"
 _PAGES = ("tune", "findings")
@@ -97,7 +97,7 @@ def draw(shown: Shown, work: Workspace, pattern: Patterns | None, min_gain: dict
             "minGain": min_gain,
         },
     }
-    script = bundle(Path(__file__).with_suffix(".js"))
+    script = bundle(WEB / "components/live.js")
     view = st.components.v2.component(
         "fpc_live", html=view_part("view.html"), css=view_part("view.css"), js=script
     )

@@ -4,15 +4,15 @@ import logging
 from collections.abc import Mapping
 from typing import Any
 
-from fpc_core.errors import FPCError
-from fpc_core.notes import worded
+from fpc_core.live.board import Board
+from fpc_core.live.grid import compact
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import worded
 from fpc_core.runtime.jobs import Job, Priority
 from fpc_core.runtime.kernel import COMPILING, compile_notice
 from fpc_core.runtime.request import Request
 from fpc_core.runtime.server import CORES, JOBS
-from fpc_core.settings import Settings
-from fpc_core.study.live.board import Board
-from fpc_core.study.live.grid import compact
+from fpc_core.settings.learning import Settings
 from fpc_core.ui.background import time_text
 from fpc_core.ui.components.feeds import publish
 from fpc_core.ui.state.groups import value_within_limits

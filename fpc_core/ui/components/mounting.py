@@ -1,13 +1,13 @@
-"""Puts one of this folder's scripts on a page, with its styles and those of its charts."""
+"""Puts a script of `web/components` on a page, with its styles and those of its charts."""
 
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from fpc_core.javascript import bundle
+from fpc_core.web import WEB
+from fpc_core.web.bundler import bundle
 
-FOLDER = Path(__file__).parent
+FOLDER = WEB / "components"
 
 
 def mount(name: str, html: str, **arguments: Any) -> None:

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from fpc_core import palette
+from fpc_core.evaluation.exploring.exploration import Exploration
+from fpc_core.evaluation.exploring.trace import Trace
 from fpc_core.figures.points import points
 from fpc_core.figures.scatter import bound_line
 from fpc_core.figures.sketches import layer, panel, score_axis, share_axis
-from fpc_core.settings import Settings
-from fpc_core.study.exploring.exploration import Exploration
-from fpc_core.study.exploring.trace import Trace
+from fpc_core.settings.learning import Settings
 from fpc_core.study.study import Study
 from fpc_core.ui.components.mounting import FOLDER, mount
+from fpc_core.web import palette
 
 
 def traced(study: Study, settings: Settings) -> tuple[Trace, Exploration]:

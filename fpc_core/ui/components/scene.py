@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from fpc_core.figures.lessons.scene import Scene
 from fpc_core.runtime.request import Request
-from fpc_core.settings import Settings
+from fpc_core.settings.learning import Settings
+from fpc_core.teaching.scenes.scene import Scene
 from fpc_core.ui.background import background
 from fpc_core.ui.components.mounting import mount
 

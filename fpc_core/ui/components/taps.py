@@ -1,10 +1,10 @@
 """Taps on a chart that selects points."""
 
-from pathlib import Path
-
 import streamlit as st
 
-_SCRIPT = Path(__file__).with_name("fresh_taps.js").read_text(encoding="utf-8")
+from fpc_core.web import WEB
+
+_SCRIPT = (WEB / "components/fresh_taps.js").read_text(encoding="utf-8")
 _HIDDEN = ".stElementContainer:has(#fresh-taps) { display: none }"
 
 

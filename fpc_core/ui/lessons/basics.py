@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from fpc_core.figures.lessons.basics import Gain, Testing
-from fpc_core.figures.lessons.xor import xor_plane
 from fpc_core.runtime.request import Request
-from fpc_core.settings import Settings
+from fpc_core.settings.learning import Settings
 from fpc_core.teaching import lessons
+from fpc_core.teaching.scenes.basics import Gain, Testing
+from fpc_core.teaching.scenes.xor import xor_plane
 from fpc_core.ui import show
 from fpc_core.ui.background import background
 from fpc_core.ui.components.scene import play

@@ -1,6 +1,6 @@
 """Three ways to be misled: by copies, by sheer numbers, and by peeking."""
 
-from fpc_core.figures.lessons.mined import Leakage, Overfitting, Redundancy
+from fpc_core.teaching.scenes.mined import Leakage, Overfitting, Redundancy
 from fpc_core.ui.lessons.lesson import Lesson, on_sample
 
 REDUNDANCY = Lesson(

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from fpc_core.figures.lessons.mined import OnSample
-from fpc_core.settings import Settings
+from fpc_core.settings.learning import Settings
+from fpc_core.teaching.scenes.mined import OnSample
 from fpc_core.ui.components.scene import play
 from fpc_core.ui.navigation import go_to
 from fpc_core.ui.state.view import open_data

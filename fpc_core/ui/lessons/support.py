@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from fpc_core.figures.lessons.basics import Bound
-from fpc_core.figures.lessons.mined import MinSupport, RealPatterns
-from fpc_core.settings import Settings
+from fpc_core.settings.learning import Settings
+from fpc_core.teaching.scenes.basics import Bound
+from fpc_core.teaching.scenes.mined import MinSupport, RealPatterns
 from fpc_core.ui.components.scene import play
 from fpc_core.ui.lessons.lesson import Lesson, on_sample
 from fpc_core.ui.state.workspace import sample_study

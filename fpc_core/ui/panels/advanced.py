@@ -4,8 +4,8 @@ import streamlit as st
 
 from fpc_core.data.class_order import class_order
 from fpc_core.data.dataset import Dataset
-from fpc_core.judging_settings import Judging
-from fpc_core.settings import Settings
+from fpc_core.settings.judging import Judging
+from fpc_core.settings.learning import Settings
 from fpc_core.ui.state.controls import folded, settings_controls
 from fpc_core.ui.state.view import change, current
 from fpc_core.ui.state.workspace import judging_of

@@ -7,18 +7,18 @@ import pandas as pd
 import streamlit as st
 
 from fpc_core import figures
-from fpc_core.metrics import METRICS
-from fpc_core.notes import find_note
-from fpc_core.study.comparing.comparison import Comparison
-from fpc_core.study.comparing.estimates import ESTIMATE
-from fpc_core.study.comparing.methods import METHODS, headline_methods
-from fpc_core.study.judging.curves import CURVES, gains_sentence
+from fpc_core.evaluation.comparing.comparison import Comparison
+from fpc_core.evaluation.comparing.methods import METHODS, headline_methods
+from fpc_core.evaluation.judging.curves import CURVES, gains_sentence
+from fpc_core.messages.notes import find_note
+from fpc_core.messages.wording import quote
+from fpc_core.settings.metrics import METRICS
+from fpc_core.study.estimates import ESTIMATE
 from fpc_core.ui import show, text
-from fpc_core.ui.components.line.host import draggable_line
+from fpc_core.ui.components.threshold import draggable_line
 from fpc_core.ui.state.controls import control
 from fpc_core.ui.state.view import parameter, set_parameters
 from fpc_core.ui.state.workspace import Workspace, loaded
-from fpc_core.wording import quote
 
 _MERE_SCORES = "gives scores, which rank rows but are no probabilities"
 

@@ -10,11 +10,11 @@ from fpc_core.data.guessing.roles import ROLES, suggest_role
 from fpc_core.data.overrides import CONTROLS
 from fpc_core.data.parsing.values import category_label, to_numbers
 from fpc_core.data.table import Table
-from fpc_core.errors import FPCError
 from fpc_core.items.cuts import frequency_cuts
+from fpc_core.messages.errors import FPCError
 from fpc_core.runtime.request import Request
-from fpc_core.settings import Settings
-from fpc_core.settings_text import read_numbers
+from fpc_core.settings.learning import Settings
+from fpc_core.settings.text import read_numbers
 from fpc_core.study.study import Study
 from fpc_core.ui import show
 from fpc_core.ui.background import background

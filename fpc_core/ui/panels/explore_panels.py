@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from fpc_core.errors import FPCError
-from fpc_core.notes import worded
+from fpc_core.evaluation.exploring.exploration import Exploration, matched_rows, pattern_of
+from fpc_core.live.page import live_page
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import worded
+from fpc_core.messages.wording import count
 from fpc_core.patterns.bounds import information_gain_bound, suggest_min_support
 from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.runtime.request import Request
-from fpc_core.settings import support_text
-from fpc_core.study.exploring.exploration import Exploration, matched_rows, pattern_of
-from fpc_core.study.live.page import live_page
+from fpc_core.settings.learning import support_text
 from fpc_core.ui import show, text
 from fpc_core.ui.background import background, drop
 from fpc_core.ui.state.view import change_settings, current
 from fpc_core.ui.state.workspace import Workspace, script_of
-from fpc_core.wording import count
 
 _GAINS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
 _WRITING = "Working out every stop"

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from fpc_core.errors import FPCError
 from fpc_core.figures.findings import finding_html, finding_rates, parts_html
+from fpc_core.findings.results import REUSED, Finding, Findings
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import find_note
 from fpc_core.models.export.targets import DIALECTS
-from fpc_core.notes import find_note
 from fpc_core.runtime.request import Request
-from fpc_core.study.findings.results import REUSED, Finding, Findings
-from fpc_core.study.findings.settings import FindingSettings
+from fpc_core.settings.findings import FindingSettings
 from fpc_core.ui import navigation, show, text
 from fpc_core.ui.background import background
 from fpc_core.ui.state.controls import control, settings_controls

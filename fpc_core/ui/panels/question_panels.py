@@ -5,12 +5,13 @@ from string import ascii_uppercase
 import streamlit as st
 
 from fpc_core.figures.findings import column_ranking, finding_html
-from fpc_core.patterns.pattern_filter import PatternFilter
+from fpc_core.findings.columns import stand_in_text
+from fpc_core.findings.results import Findings
+from fpc_core.messages.wording import count
 from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.runtime.request import Request
-from fpc_core.settings import support_text
-from fpc_core.study.findings.columns import stand_in_text
-from fpc_core.study.findings.results import Findings
+from fpc_core.settings.learning import support_text
+from fpc_core.settings.pattern_filter import PatternFilter
 from fpc_core.ui import show, text
 from fpc_core.ui.background import background
 from fpc_core.ui.panels.finding_panels import evidence
@@ -18,7 +19,6 @@ from fpc_core.ui.state.controls import control, settings_controls
 from fpc_core.ui.state.groups import chosen
 from fpc_core.ui.state.view import parameter, set_parameters
 from fpc_core.ui.state.workspace import Workspace
-from fpc_core.wording import count
 
 _MOST_NAMES_OFFERED = 5000
 

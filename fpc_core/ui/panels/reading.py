@@ -9,8 +9,8 @@ import streamlit as st
 from fpc_core.data.options import FORMATS, SEPARATOR_NAMES
 from fpc_core.data.overrides import CONTROLS
 from fpc_core.data.table import Table
+from fpc_core.messages.wording import quote
 from fpc_core.ui.state.controls import attempt, complaint, control
-from fpc_core.wording import quote
 
 _GUESS = ("guess",)  # No sheet can have this name.
 _ENCODINGS = "utf-8 utf-16 cp1252 cp1250 cp1251 iso-8859-15 mac-roman shift_jis gb18030 big5 euc-kr"

@@ -8,9 +8,10 @@ from fpc_core.data.overrides import CONTROLS
 from fpc_core.data.parsing.values import category_label
 from fpc_core.data.samples import sample_info, sample_names
 from fpc_core.data.table import Table, find_name
+from fpc_core.messages.wording import listing
 from fpc_core.patterns.threshold import rows_needed
-from fpc_core.settings import Settings, support_text
-from fpc_core.settings_text import read_numbers, read_settings, setting_text
+from fpc_core.settings.learning import Settings, support_text
+from fpc_core.settings.text import read_numbers, read_settings, setting_text
 from fpc_core.ui import launch, navigation, text
 from fpc_core.ui.panels import advanced
 from fpc_core.ui.state import steps
@@ -19,7 +20,6 @@ from fpc_core.ui.state.controls import attempt, control, file_drop, offer_refuse
 from fpc_core.ui.state.view import change, change_settings, current
 from fpc_core.ui.state.visitor import KEPT_HOURS, visitor
 from fpc_core.ui.state.workspace import Loaded, loaded
-from fpc_core.wording import listing
 
 _SUPPORT, _DELTA = (Settings.declared()[name] for name in ("min_support", "delta"))
 

@@ -8,13 +8,13 @@ import streamlit as st
 from fpc_core.data.dataset import Dataset
 from fpc_core.data.source import Source
 from fpc_core.data.table import Table
+from fpc_core.messages.wording import quote
 from fpc_core.ui import text
 from fpc_core.ui.panels.reading import reading_controls
 from fpc_core.ui.state import steps
 from fpc_core.ui.state.controls import attempt, complaint, control, file_drop
 from fpc_core.ui.state.view import current, current_work
 from fpc_core.ui.state.workspace import TEST, Loaded
-from fpc_core.wording import quote
 
 _NONE = ("none",)  # No column can have this name.
 _COPIES = "Keep copies in one fold"

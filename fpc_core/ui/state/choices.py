@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from fpc_core.settings import Settings
-from fpc_core.settings_text import setting_text
+from fpc_core.settings.learning import Settings
+from fpc_core.settings.text import setting_text
 
 UPLOAD, SERVED = "upload", "served"
 

@@ -6,10 +6,10 @@ from typing import Any
 import streamlit as st
 
 from fpc_core.data.source import Source
-from fpc_core.declaration import Declared
-from fpc_core.errors import FPCError
-from fpc_core.notes import worded
-from fpc_core.settings_text import Group
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import worded
+from fpc_core.settings.declaration import Declared
+from fpc_core.settings.text import Group
 from fpc_core.ui import text
 from fpc_core.ui.state.groups import choose, chosen, name_in_address, typed_form, value_within_limits
 from fpc_core.ui.state.view import complain, complaints

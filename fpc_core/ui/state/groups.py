@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from fpc_core.declaration import Declared, Setting
-from fpc_core.errors import FPCError
-from fpc_core.notes import worded
-from fpc_core.settings import RuleSettings, Settings
-from fpc_core.settings_text import Group, read_value, setting_text
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import worded
+from fpc_core.settings.declaration import Declared, Setting
+from fpc_core.settings.learning import RuleSettings, Settings
+from fpc_core.settings.text import Group, read_value, setting_text
 from fpc_core.ui import text
 from fpc_core.ui.state.view import change_settings, complain, complaints, current, parameter, set_parameters
 

@@ -8,10 +8,10 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from fpc_core.data.samples import sample_info
-from fpc_core.errors import FPCError
-from fpc_core.settings import Settings
-from fpc_core.settings_text import read_numbers, setting_text
-from fpc_core.study.reusing.workspace_file import checked_reading
+from fpc_core.messages.errors import FPCError
+from fpc_core.settings.learning import Settings
+from fpc_core.settings.text import read_numbers, setting_text
+from fpc_core.study.workspace_file import checked_reading
 from fpc_core.ui.state.choices import SERVED, UPLOAD, View, is_upload
 from fpc_core.ui.state.groups import LINK, left_out, read_within_limits
 from fpc_core.ui.state.view import complain, current, look_at, opening_view

@@ -9,19 +9,19 @@ import streamlit as st
 from fpc_core.data.guessing.roles import natural_role
 from fpc_core.data.guessing.target import suggest_target_cuts
 from fpc_core.data.source import Source
-from fpc_core.errors import FPCError
-from fpc_core.patterns.sparse import usual_settings
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.wording import quote
+from fpc_core.patterns.starting_settings import usual_settings
 from fpc_core.runtime.server import UPLOAD_BYTES
-from fpc_core.settings import Settings
-from fpc_core.settings_text import setting_text
-from fpc_core.study.reusing.workspace_file import read_workspace
+from fpc_core.settings.learning import Settings
+from fpc_core.settings.text import setting_text
+from fpc_core.study.workspace_file import read_workspace
 from fpc_core.ui.state.choices import View, is_file, is_upload, upload_key
 from fpc_core.ui.state.controls import refuse
 from fpc_core.ui.state.link import with_parameter
 from fpc_core.ui.state.view import complain, current, current_work, look_at, open_data, opening_view
 from fpc_core.ui.state.visitor import visitor
 from fpc_core.ui.state.workspace import TEST, Loaded, file_of, load_view, loaded
-from fpc_core.wording import quote
 
 TABLE_DROP = "file"
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from fpc_core.settings import Settings
+from fpc_core.settings.learning import Settings
 from fpc_core.ui import launch
 from fpc_core.ui.state.choices import SERVED, View, is_file
 from fpc_core.ui.state.visitor import Work, visitor

@@ -11,17 +11,17 @@ from fpc_core.data.dataset import Dataset, suggest_table_roles
 from fpc_core.data.guessing.groups import groups_note, repeated_ids
 from fpc_core.data.source import Source
 from fpc_core.data.table import Table, find_name
-from fpc_core.errors import FPCError
-from fpc_core.judging_settings import Judging
-from fpc_core.lazy import cached_property
-from fpc_core.metrics import leading_metric
-from fpc_core.notes import find_note, worded
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import find_note, worded
+from fpc_core.runtime.lazy import cached_property
 from fpc_core.runtime.server import CACHE, CORES
-from fpc_core.settings import Settings
-from fpc_core.study.reusing.opening import study_of
-from fpc_core.study.reusing.script import reproducing_script
-from fpc_core.study.reusing.workspace_file import SavedWorkspace
+from fpc_core.settings.judging import Judging
+from fpc_core.settings.learning import Settings
+from fpc_core.settings.metrics import leading_metric
+from fpc_core.study.opening import study_of
+from fpc_core.study.script import reproducing_script
 from fpc_core.study.study import Study
+from fpc_core.study.workspace_file import SavedWorkspace
 from fpc_core.ui import launch, text
 from fpc_core.ui.state.choices import SERVED, HeldOut, View, is_upload
 from fpc_core.ui.state.groups import chosen

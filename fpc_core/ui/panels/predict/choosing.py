@@ -8,14 +8,14 @@ from typing import Any
 import streamlit as st
 
 from fpc_core.data.source import Source
-from fpc_core.declaration import Declared, Stage, Values, one_of, setting
-from fpc_core.errors import FPCError
+from fpc_core.messages.errors import FPCError
 from fpc_core.models.base import TableClassifier
 from fpc_core.models.model_file import load_model
 from fpc_core.models.registry import MODELS, make_model
 from fpc_core.runtime.request import Request
-from fpc_core.settings import RuleSettings
-from fpc_core.study.reusing.opening import split_arguments
+from fpc_core.settings.declaration import Declared, Stage, Values, one_of, setting
+from fpc_core.settings.learning import RuleSettings
+from fpc_core.study.opening import split_arguments
 from fpc_core.ui.background import background
 from fpc_core.ui.state import steps
 from fpc_core.ui.state.controls import file_drop

@@ -5,16 +5,17 @@ from typing import Any
 
 import streamlit as st
 
-from fpc_core.errors import FPCError
-from fpc_core.judging_settings import Judging, LineSettings
-from fpc_core.metrics import METRICS, find_focus
+from fpc_core.evaluation.comparing.comparison import Comparison
+from fpc_core.evaluation.comparing.methods import method_of
+from fpc_core.evaluation.judging.scores import Measure
+from fpc_core.evaluation.judging.verdict import paired_test
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.wording import quote
 from fpc_core.models.registry import MODELS, make_model
 from fpc_core.runtime.request import Progress, Request
-from fpc_core.settings import Settings
-from fpc_core.study.comparing.comparison import Comparison
-from fpc_core.study.comparing.methods import method_of
-from fpc_core.study.judging.scores import Measure
-from fpc_core.study.judging.verdict import paired_test
+from fpc_core.settings.judging import Judging, LineSettings
+from fpc_core.settings.learning import Settings
+from fpc_core.settings.metrics import METRICS, find_focus
 from fpc_core.study.study import Study
 from fpc_core.ui import navigation, text
 from fpc_core.ui.background import background
@@ -22,7 +23,6 @@ from fpc_core.ui.panels.predict.choosing import PredictSettings
 from fpc_core.ui.state.controls import folded, settings_controls
 from fpc_core.ui.state.groups import choose, chosen
 from fpc_core.ui.state.workspace import Workspace
-from fpc_core.wording import quote
 
 
 @dataclass(frozen=True)

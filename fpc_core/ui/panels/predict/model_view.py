@@ -9,6 +9,7 @@ from fpc_core import figures
 from fpc_core.figures.model_views import MOST_TERMS
 from fpc_core.learners.c45.tree import Tree
 from fpc_core.learners.linear import Linear
+from fpc_core.messages.wording import quote
 from fpc_core.models.base import TableClassifier
 from fpc_core.models.registry import make_model
 from fpc_core.runtime.request import Request
@@ -17,7 +18,6 @@ from fpc_core.ui.background import background
 from fpc_core.ui.panels.predict.choosing import PredictSettings
 from fpc_core.ui.state.controls import folded, settings_controls
 from fpc_core.ui.state.workspace import Workspace
-from fpc_core.wording import quote
 
 
 def draw(model: TableClassifier) -> None:

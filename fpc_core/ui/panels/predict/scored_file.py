@@ -10,18 +10,18 @@ import streamlit as st
 
 from fpc_core.data.source import Source
 from fpc_core.data.table import Table
-from fpc_core.errors import FPCError
-from fpc_core.metrics import METRICS
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import worded
+from fpc_core.messages.wording import count
 from fpc_core.models.prediction import read_rows
 from fpc_core.models.scoring.report import ScoreReport, score_report
-from fpc_core.notes import worded
+from fpc_core.settings.metrics import METRICS
 from fpc_core.ui import show, text
 from fpc_core.ui.panels.predict.choosing import Chosen
 from fpc_core.ui.panels.reading import reading_controls
 from fpc_core.ui.state import steps
 from fpc_core.ui.state.controls import file_drop, offer_refused, refuse
 from fpc_core.ui.state.view import current_work, redraw
-from fpc_core.wording import count
 
 _ROWS = "rows to score"
 _MOST_WITH_REASONS = 200

@@ -10,6 +10,7 @@ import streamlit as st
 from fpc_core.data.parsing.values import category_label, cell_text
 from fpc_core.items.kinds.feature import Feature
 from fpc_core.learners.linear import BASE, Linear
+from fpc_core.messages.wording import listing, quote
 from fpc_core.models.base import TableClassifier
 from fpc_core.models.reasons import AVERAGE
 from fpc_core.models.scoring.report import score_report
@@ -17,7 +18,6 @@ from fpc_core.ui import show, text
 from fpc_core.ui.state.controls import control
 from fpc_core.ui.state.view import current_work
 from fpc_core.ui.state.workspace import Workspace
-from fpc_core.wording import listing, quote
 
 _MOST_FIELDS = 120
 _MOST_CHOICES = 500

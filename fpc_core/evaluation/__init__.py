@@ -1,0 +1,1 @@
+"""Folds, methods, comparison and tuning."""

@@ -1,0 +1,186 @@
+"""The folds of labelled rows, and running a task on each."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Self, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from fpc_core.evaluation.judging.scores import Tested
+from fpc_core.evaluation.learning_set import LearningSet, derived_key
+from fpc_core.learners.split import SHUFFLED, Split, stratified_folds
+from fpc_core.learners.training import Rows
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note
+from fpc_core.messages.wording import count, listing
+from fpc_core.runtime.lazy import cached_property
+from fpc_core.runtime.tasks import run_tasks
+from fpc_core.settings.checks import check_whole
+from fpc_core.settings.declaration import Stage
+from fpc_core.settings.learning import Settings
+
+T = TypeVar("T")
+
+_SLICES = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """What a method is given: labelled training rows, and the positions of test rows without their labels.
+
+    The positions are in the training rows' table, unless the user gave a `test_table`.
+    """
+
+    train: LearningSet
+    test: np.ndarray
+    test_table: pd.DataFrame | None = None
+
+    @property
+    def test_frame(self) -> pd.DataFrame:
+        return (self.train.table if self.test_table is None else self.test_table).take(self.test)
+
+    @cached_property
+    def _test_key(self) -> str:
+        return derived_key("test", str(self.test_table is None), self.test)
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """For what depends on the test rows too."""
+        return self.train.once((self._test_key, key), compute)
+
+    def test_rows(self, settings: Settings) -> Rows:
+        def encode() -> Rows:
+            return Rows(self.train.training(settings).vocabulary, self.test_frame)
+
+        return self.once(settings.key(Stage.ITEMS), encode)
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    whole: LearningSet
+    parts: tuple[Fold, ...]
+    tested: Tested
+    notes: tuple[str, ...]
+    n_jobs: int | None
+
+    @classmethod
+    def of(cls, whole: LearningSet, n_folds: int, seed: int, n_jobs: int | None = None) -> Self:
+        """As `whole.split` says."""
+        check_whole("folds", n_folds, 2)
+        split, labels, largest = whole.split, whole.labels, int(whole.class_counts.max())
+        if largest < 2:
+            raise FPCError("Cross-validation needs a class with at least two rows. Add more rows.")
+        if split.is_shuffled:
+            pairs = stratified_folds(labels, min(n_folds, largest), seed)
+        elif not (pairs := split.folds(labels, n_folds, seed)):
+            raise split.too_few()
+        parts = tuple(Fold(whole.take(train), whole.positions[test]) for train, test in pairs)
+        trained, tests = sum(len(train) for train, _ in pairs), np.concatenate([test for _, test in pairs])
+        rows, numbers = whole.positions[tests], np.repeat(range(len(pairs)), [len(t) for _, t in pairs])
+        tested = Tested(
+            rows,
+            whole.table.index[rows],
+            labels[tests],
+            numbers,
+            numbers,
+            len(tests) / trained,
+            whole.classes,
+            whole.class_counts,
+            _description(split, len(pairs)),
+        )
+        return cls(whole, parts, tested, tuple(_fewer_folds(split, len(pairs), n_folds)), n_jobs)
+
+    @classmethod
+    def against(cls, whole: LearningSet, test: LearningSet, n_jobs: int | None = None) -> Self:
+        """One fold: learn from all of `whole`, and test on the user's own table."""
+        rows, slices = test.positions, test.split.blocks(np.zeros_like(test.labels), _SLICES)
+        tested = Tested(
+            rows,
+            test.table.index[rows],
+            test.labels,
+            np.zeros_like(rows),
+            slices,
+            0,
+            whole.classes,
+            whole.class_counts,
+            f"Learned from {len(whole.labels):,} rows, and tested on your {count(len(rows), 'test row')}.",
+        )
+        return cls(whole, (Fold(whole, rows, test.table),), tested, (), n_jobs)
+
+    def standing_for(self, whole: LearningSet, notes: Iterable[str]) -> Self:
+        """As the folds of a study of `whole`, of which they may hold only a sample."""
+        tested = replace(self.tested, class_counts=whole.class_counts)
+        return replace(self, tested=tested, notes=(*notes, *self.notes, *_rare_classes(tested)))
+
+    def first(self, n_folds: int) -> Self:
+        """For an early estimate, whose work the full run then finds in the cache."""
+        if n_folds >= len(self):
+            return self
+        tested = self.tested.take(self.tested.folds < n_folds)
+        # So few folds would give no interval, or a far too wide one. Slices of their rows do.
+        split = self.whole.split.take(np.searchsorted(self.whole.positions, tested.rows))
+        slices = split.blocks(np.zeros_like(tested.rows), _SLICES)
+        overlap = tested.overlap * n_folds / len(np.unique(slices))
+        tested = replace(tested, blocks=slices, overlap=overlap)
+        return replace(self, parts=self.parts[:n_folds], tested=tested)
+
+    def pilot(self, n_rows: int) -> Self:
+        """The first fold with at most so many training rows and test rows, for an estimate at once."""
+        first, fold = self.first(1), self.parts[0]
+        train = fold.train.take(fold.train.split.sample(fold.train.labels, n_rows, least=3))
+        kept = SHUFFLED.sample(first.tested.truth, n_rows)
+        used = train.positions if self.tested.is_own_table else np.union1d(train.positions, fold.test[kept])
+        whole = self.whole.take(np.searchsorted(self.whole.positions, used))
+        return replace(
+            first,
+            whole=whole,
+            parts=(Fold(train, fold.test[kept], fold.test_table),),
+            tested=first.tested.take(kept),
+        )
+
+    def __len__(self) -> int:
+        return len(self.parts)
+
+    @cached_property
+    def truths(self) -> tuple[np.ndarray, ...]:
+        """The labels of each fold's test rows."""
+        return tuple(self.tested.truth[self.tested.folds == at] for at in range(len(self)))
+
+    def run(self, task: Callable[..., T], variants: Iterable[tuple[Any, ...]] = ((),)) -> Iterator[T]:
+        """Yield `task(fold, *variant)` for each fold of each variant, in order."""
+        return run_tasks(task, [(fold, *variant) for variant in variants for fold in self.parts], self.n_jobs)
+
+    def accuracy(self, at: int, predicted: np.ndarray) -> np.ndarray:
+        """Of one fold's predictions, whose last axis is its test rows."""
+        return (predicted == self.truths[at]).mean(axis=-1)
+
+
+def _description(split: Split, n_folds: int) -> str:
+    folds = count(n_folds, "fold")
+    if split.order is not None:
+        others = " of other groups" * (split.groups is not None)
+        return f"{folds} in order: each learns from earlier rows{others}, so the first rows are never tested."
+    return f"{folds} of shuffled rows." if split.is_shuffled else f"{folds} that keep each group together."
+
+
+def _fewer_folds(split: Split, n_folds: int, wanted: int) -> Iterator[Note]:
+    if n_folds < wanted and split.is_shuffled:
+        yield Note("fewer_folds", f"No class has more than {n_folds} rows, so there are {n_folds} folds.")
+    elif n_folds < wanted:
+        few = "groups" if split.order is None else "distinct times"
+        yield Note("fewer_folds", f"There are only enough {few} for {count(n_folds, 'fold')}.")
+
+
+def _rare_classes(tested: Tested) -> Iterator[Note]:
+    known, sizes = tested.class_counts > 0, np.bincount(tested.truth, minlength=len(tested.classes))
+    is_rare = (sizes > 0) & (sizes < tested.n_folds)
+    if is_rare.any():
+        rare = [f"“{tested.classes[at]}” ({count(sizes[at], 'row')})" for at in np.flatnonzero(is_rare)]
+        yield Note(
+            "rare_class",
+            f"Fewer rows than the {tested.n_folds} folds: {listing(rare, quoted=False)}. "
+            "Some folds test none of them, so their recall is rough.",
+        )
+    if len(untested := tested.classes[known & (sizes == 0)]):
+        text = f"No tested row is of class {listing(untested)}, so the scores say nothing of it."
+        yield Note("missing_class", text, is_warning=True)

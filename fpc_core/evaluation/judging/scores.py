@@ -1,0 +1,154 @@
+"""Each tested row's out-of-fold scores, from which every metric and interval follows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fpc_core.evaluation.judging.statistics import corrected_estimate, wilson_interval
+from fpc_core.settings.metrics import METRICS, Metric, Scored, find_focus, metric_focus
+
+
+@dataclass(frozen=True, eq=False)
+class Tested:
+    """The rows that were tested, fold after fold, and how.
+
+    `blocks` part them into independent pieces, whose spread gives the intervals: the folds, or slices of
+    a test table. `overlap` is the ratio of test to training rows, or 0 where no row is both.
+    """
+
+    rows: np.ndarray
+    index: pd.Index
+    truth: np.ndarray
+    folds: np.ndarray
+    blocks: np.ndarray
+    overlap: float
+    classes: np.ndarray
+    class_counts: np.ndarray  # Of the whole table, which decides the rarest and the commonest class.
+    how: str
+
+    @property
+    def n_folds(self) -> int:
+        return int(self.folds[-1]) + 1
+
+    @property
+    def is_own_table(self) -> bool:
+        return not self.overlap
+
+    @property
+    def table_rows(self) -> int:
+        """The size of the table that the tested rows stand for."""
+        return len(self.truth) if self.is_own_table else int(self.class_counts.sum())
+
+    def take(self, kept: np.ndarray) -> "Tested":
+        by_row = ("rows", "index", "truth", "folds", "blocks")
+        return replace(self, **{name: getattr(self, name)[kept] for name in by_row})
+
+    def focus(self, name: Any) -> int:
+        return find_focus(name, self.classes, self.class_counts)
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    """One metric of one method. `by_block` are jackknife pseudo-values: for a mean, each block's own."""
+
+    metric: Metric
+    value: float
+    by_block: np.ndarray
+    tested: Tested
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """For a share, never narrower than Wilson's: folds that agree prove no certainty."""
+        if np.isnan(self.value):
+            return np.nan, np.nan
+        found = corrected_estimate(self.value, self.by_block, self.tested.overlap)
+        if self.metric.is_loss:
+            return max(0.0, found.low), found.high
+        low, high = wilson_interval(self.value, len(self.tested.truth))
+        return max(0.0, min(found.low, low)), min(1.0, max(found.high, high))
+
+
+@dataclass(frozen=True, eq=False)
+class OutOfFold:
+    """One method's answers for the tested rows. `probabilities` is None if nobody asked for them."""
+
+    tested: Tested
+    predicted: np.ndarray
+    probabilities: np.ndarray | None
+    is_ranking_only: bool = False  # The probabilities are mere scores, so they have no log loss.
+    _measures: dict[tuple[str, int | None], Measure] = field(default_factory=dict)
+
+    def scored(self, focus: Any = None) -> Scored:
+        label = metric_focus(focus, self.tested.classes, self.tested.class_counts)
+        return Scored(self.tested.truth, self.predicted, self.probabilities, label)
+
+    def measure(self, name: str, focus: Any = None) -> Measure:
+        rows = self.scored(focus)
+        if (name, rows.focus) not in self._measures:
+            self._measures[name, rows.focus] = self._measure(METRICS[name], rows)
+        return self._measures[name, rows.focus]
+
+    def value(self, name: str, focus: Any = None) -> float:
+        """As `measure`, without the work for an interval."""
+        return self._value(METRICS[name], self.scored(focus))
+
+    def by_fold(self, name: str = "accuracy", focus: Any = None) -> np.ndarray:
+        return self._by_fold(METRICS[name], self.scored(focus))
+
+    @property
+    def confusion(self) -> np.ndarray:
+        """True classes by predicted ones."""
+        size = len(self.tested.classes)
+        return np.bincount(self.tested.truth * size + self.predicted, minlength=size**2).reshape(size, size)
+
+    @property
+    def recall(self) -> np.ndarray:
+        confusion = self.confusion
+        with np.errstate(invalid="ignore"):
+            return confusion.diagonal() / confusion.sum(axis=1)
+
+    def _of(self, metric: Metric, rows: Scored) -> float:
+        return np.nan if metric.is_loss and self.is_ranking_only else metric.of(rows)
+
+    def _by_fold(self, metric: Metric, rows: Scored) -> np.ndarray:
+        folds = self.tested.folds
+        return np.array([self._of(metric, rows.take(folds == at)) for at in range(self.tested.n_folds)])
+
+    def _value(self, metric: Metric, rows: Scored) -> float:
+        return (
+            float(self._by_fold(metric, rows).mean()) if metric.is_mean_of_folds else self._of(metric, rows)
+        )
+
+    def _measure(self, metric: Metric, rows: Scored) -> Measure:
+        if metric.is_mean_of_folds and np.array_equal(self.tested.blocks, self.tested.folds):
+            by_fold = self._by_fold(metric, rows)
+            return Measure(metric, float(by_fold.mean()), by_fold, self.tested)
+        value, blocks = self._value(metric, rows), np.unique(self.tested.blocks)
+        if len(blocks) < 2:
+            return Measure(metric, value, np.array([value]), self.tested)
+        without = np.array([self._of(metric, rows.take(self.tested.blocks != block)) for block in blocks])
+        return Measure(metric, value, len(blocks) * value - (len(blocks) - 1) * without, self.tested)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A method's answers in one fold. `size` counts the features, rules or leaves that it used."""
+
+    predicted: np.ndarray
+    probabilities: np.ndarray | None
+    size: float
+    notes: tuple[str, ...] = ()
+    is_ranking_only: bool = False
+
+
+def out_of_fold(tested: Tested, outcomes: Sequence[Outcome]) -> OutOfFold:
+    known = [outcome.probabilities for outcome in outcomes if outcome.probabilities is not None]
+    return OutOfFold(
+        tested,
+        np.concatenate([outcome.predicted for outcome in outcomes]),
+        np.concatenate(known) if len(known) == len(outcomes) else None,
+        any(outcome.is_ranking_only for outcome in outcomes),
+    )

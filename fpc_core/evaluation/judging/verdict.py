@@ -1,0 +1,122 @@
+"""Whether patterns help, and whether anything beats a guess."""
+
+import math
+from dataclasses import dataclass
+
+from fpc_core.evaluation.judging.scores import Measure
+from fpc_core.evaluation.judging.statistics import Estimate, corrected_estimate
+from fpc_core.messages.wording import quote
+from fpc_core.settings.metrics import METRICS
+
+CLASSIFIER_TITLES = {"svm": "SVM", "c45": "C4.5"}
+
+_LEADS = {"help": "help", "hurt": "hurt", "unclear": "make no clear difference"}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Pat_FS less Item_All. `outcome` is "help", "hurt" or "unclear"; `str` gives it in words.
+
+    Attributes
+    ----------
+    difference, low, high, p_value : float
+        In the `metric`, with the 95% interval and p-value of the one `test`.
+    patterns, items, majority : float
+        The scores of Pat_FS, of Item_All, and of always guessing the `commonest` class.
+    beats_majority : bool
+        Whether either of the first two is clearly better than that guess.
+    cautions : tuple of str
+        Reasons why the scores may be too high.
+    """
+
+    outcome: str
+    difference: float
+    low: float
+    high: float
+    p_value: float
+    classifier: str
+    metric: str = "accuracy"
+    test: str = "corrected paired t-test"
+    patterns: float = math.nan
+    items: float = math.nan
+    majority: float = math.nan
+    commonest: str = ""
+    beats_majority: bool = True
+    cautions: tuple[str, ...] = ()
+
+    @property
+    def comparison(self) -> str:
+        metric = METRICS[self.metric]
+        if math.isnan(self.difference):
+            return f"No verdict here: the tested rows cannot tell the {metric.in_words}. They are too few."
+        unit = "points" if metric.is_percent else f"in {metric.in_words}"
+        chance = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
+        spread = (
+            f"95% interval {metric.change(self.low)} to {metric.change(self.high)}, {chance}, {self.test}"
+            if math.isfinite(self.low)
+            else "too few rows or folds for a test"
+        )
+        return (
+            f"Patterns {_LEADS[self.outcome]} here: {metric.change(self.difference)} {unit} against single "
+            f"items with {CLASSIFIER_TITLES[self.classifier]} ({spread})."
+        )
+
+    @property
+    def baseline(self) -> str:
+        if math.isnan(self.majority):
+            return ""
+        metric = METRICS[self.metric]
+        guess, score = f"guessing {quote(self.commonest)}, the commonest class", metric.text(self.majority)
+        if self.beats_majority:
+            return f"Always {guess}, scores {score}."
+        return (
+            f"Neither clearly beats always {guess}: {metric.text(self.patterns)} with patterns and "
+            f"{metric.text(self.items)} without, against {score}."
+        )
+
+    @property
+    def caution(self) -> str:
+        return f"May be too high: {'; '.join(self.cautions)}." if self.cautions else ""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.comparison, self.baseline, self.caution)))
+
+
+def reach_verdict(
+    patterns: Measure,
+    items: Measure,
+    majority: Measure,
+    metric: str,
+    classifier: str,
+    cautions: tuple[str, ...],
+) -> Verdict:
+    tested, found = patterns.tested, paired_test(patterns, items)
+    is_better = patterns.metric.sign * found.value > 0
+    return Verdict(
+        "unclear" if found.p_value >= 0.05 else "help" if is_better else "hurt",
+        found.value,
+        found.low,
+        found.high,
+        found.p_value,
+        classifier,
+        metric,
+        "paired t-test on slices of the test table" if tested.is_own_table else "corrected paired t-test",
+        patterns.value,
+        items.value,
+        majority.value,
+        str(tested.classes[tested.class_counts.argmax()]),
+        any(_clearly_beats(own, majority) for own in (patterns, items)),
+        cautions,
+    )
+
+
+def paired_test(first: Measure, second: Measure) -> Estimate:
+    difference, tested = first.value - second.value, first.tested
+    # Tiny folds can agree by luck. A lead of n rows has a standard error of at least √n rows.
+    least_error = math.sqrt(abs(difference) / len(tested.truth))
+    return corrected_estimate(difference, first.by_block - second.by_block, tested.overlap, least_error)
+
+
+def _clearly_beats(own: Measure, other: Measure) -> bool:
+    found = paired_test(own, other)
+    return found.p_value < 0.05 and own.metric.sign * found.value > 0

@@ -1,0 +1,87 @@
+"""Labelled rows, and what is learned from them."""
+
+import hashlib
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from typing import Self, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from fpc_core.items.recipe import Recipe
+from fpc_core.learners.split import SHUFFLED, Split
+from fpc_core.learners.training import Training
+from fpc_core.patterns.pattern_set import Patterns
+from fpc_core.patterns.selection import Selection
+from fpc_core.patterns.threshold import Threshold
+from fpc_core.runtime.cache import Cache
+from fpc_core.runtime.lazy import cached_property
+from fpc_core.settings.declaration import Stage
+from fpc_core.settings.learning import Settings
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class LearningSet:
+    """Some rows of a table with their labels, and what is learned from those rows alone."""
+
+    table: pd.DataFrame
+    rows: np.ndarray | None
+    labels: np.ndarray
+    classes: np.ndarray
+    key: str
+    cache: Cache
+    split: Split = SHUFFLED
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        return self.table if self.rows is None else self.table.take(self.rows)
+
+    @property
+    def positions(self) -> np.ndarray:
+        return np.arange(len(self.labels)) if self.rows is None else self.rows
+
+    @cached_property
+    def class_counts(self) -> np.ndarray:
+        return np.bincount(self.labels, minlength=len(self.classes))
+
+    def take(self, rows: np.ndarray) -> Self:
+        positions = rows if self.rows is None else self.rows[rows]
+        key, split = derived_key(self.key, "rows", rows), self.split.take(rows)
+        return replace(self, rows=positions, labels=self.labels[rows], key=key, split=split)
+
+    def relabelled(self, labels: np.ndarray) -> Self:
+        return replace(self, labels=labels, key=derived_key(self.key, "labels", labels))
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        return self.cache.get((self.key, key), compute)
+
+    def training(self, settings: Settings) -> Training:
+        def encode() -> Training:
+            return Training.encode(self.frame, self.classes, self.labels, Recipe.of(settings), self.split)
+
+        return self.once(("items", settings.key(Stage.ITEMS)), encode)
+
+    def mined(self, settings: Settings, lowest: float | None = None) -> Patterns:
+        def mine(wanted: Settings) -> Patterns:
+            return self.once(("mined", wanted.key(Stage.MINING)), lambda: self.training(wanted).mine(wanted))
+
+        return filtered(mine, settings, lowest)
+
+    def selected(self, settings: Settings, lowest: float | None = None) -> Selection:
+        key = ("selected", settings.key(Stage.SELECTION), lowest is None)
+        return self.once(key, lambda: self.training(settings).select(settings, self.mined(settings, lowest)))
+
+
+def filtered(mine: Callable[[Settings], Patterns], settings: Settings, lowest: float | None) -> Patterns:
+    """With `lowest`, filter that support's patterns: the same as mining, unless a budget cut them."""
+    low = settings if lowest is None else settings.replace(min_support=lowest)
+    if low == settings or not (found := mine(low)).complete:
+        return mine(settings)
+    threshold = Threshold(settings.min_support, settings.per_class, found.table.class_counts)
+    return found.take(threshold.reached(found.counts))
+
+
+def derived_key(key: str, how: str, values: np.ndarray) -> str:
+    return hashlib.blake2b(f"{key} {how}".encode() + values.tobytes(), digest_size=16).hexdigest()

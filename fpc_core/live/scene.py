@@ -1,0 +1,123 @@
+"""What the view draws once: every pattern and the bound as plain JSON values."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fpc_core.evaluation.exploring.exploration import bound_curve, ceiling_of
+from fpc_core.items.item import describe
+from fpc_core.live.cloud import Cloud, row_keys
+from fpc_core.messages.notes import is_warning, worded
+from fpc_core.patterns.bitsets import NO_ITEM
+from fpc_core.patterns.bounds import MAX_EXACT_CLASSES, bound
+from fpc_core.patterns.pattern_set import Patterns
+from fpc_core.web import palette
+
+Json = dict[str, Any]
+
+_SCORE_TITLES = {"information_gain": "Gain", "fisher_score": "Fisher score"}
+
+
+def scene_of(cloud: Cloud) -> Json:
+    """Patterns with the same class counts share a point, which holds their statistics once."""
+    drawn, mined, measure = cloud.drawn, cloud.mined, cloud.floor.measure
+    sizes = drawn.table.class_counts
+    first, point = _distinct_rows(drawn.counts)
+    distinct = drawn.take(first)
+    ceiling = ceiling_of(distinct.score(measure))
+    supports, heights = bound_curve(measure, sizes)
+    is_exact = np.count_nonzero(sizes) <= MAX_EXACT_CLASSES
+    # As in `describe`, only the ranges of one column merge.
+    merged = [(item.feature,) if item.test == "range" else item.name for item in drawn.items]
+    columns = pd.factorize(pd.Series(merged, dtype=object))[0]
+    remarks = {
+        "Incomplete: a budget cut the search": not drawn.complete,
+        f"A sample: {len(drawn):,} of the {len(mined):,} patterns": cloud.is_sampled,
+        "Infinite scores are drawn at the top": np.isinf(distinct.score(measure)).any(),
+    }
+    return {
+        "rows": drawn.table.n_rows,
+        "classes": [
+            {"name": str(name), "size": int(size), "colour": palette.class_colour(label)}
+            for label, (name, size) in enumerate(zip(drawn.classes, sizes, strict=True))
+        ],
+        "colours": {
+            "patterns": palette.PATTERNS,
+            "items": palette.ITEMS,
+            "neutral": palette.NEUTRAL,
+            "alert": palette.ALERT,
+        },
+        "axes": [palette.SUPPORT_AXIS, palette.SCORE_AXES[measure]],
+        "scoreTitle": _SCORE_TITLES[measure],
+        "top": max(float(heights.max()), 0.01) if measure == "information_gain" else ceiling,
+        "ceiling": ceiling,
+        "bound": {
+            "name": "Bound" if is_exact else "Looser bound",
+            "x": supports.round(6).tolist(),
+            "y": heights.round(6).tolist(),
+        },
+        "items": [item.name for item in drawn.items],
+        "columns": columns.tolist(),
+        "phrases": _phrases(drawn, columns),
+        "patterns": {
+            "width": drawn.itemsets.shape[1],
+            "items": drawn.itemsets.ravel().tolist(),
+            "point": point.tolist(),
+        },
+        "points": points_of(distinct, measure),
+        "isSampled": cloud.is_sampled,
+        "remarks": [remark for remark, applies in remarks.items() if applies],
+        **worded_notes(mined.notes if len(mined) else ()),
+    }
+
+
+def points_of(patterns: Patterns, measure: str) -> Json:
+    """The statistics of `Patterns.to_frame`, rounded as the view shows them."""
+    sizes, matched, scores = patterns.table.class_counts, patterns.counts.sum(axis=1), patterns.score(measure)
+    confidence = patterns.counts[np.arange(len(patterns)), patterns.label] / np.maximum(matched, 1)
+    return {
+        "count": matched.tolist(),
+        "counts": patterns.counts.T.tolist(),
+        "label": patterns.label.tolist(),
+        "height": finite(scores, 7),
+        "score": finite(scores, 4),
+        "gain": patterns.gain.round(4).tolist(),
+        "bound": bound("information_gain", matched, sizes).round(4).tolist(),
+        "confidence": confidence.round(3).tolist(),
+        "lift": (confidence * sizes.sum() / sizes[patterns.label]).round(2).tolist(),
+    }
+
+
+def finite(scores: np.ndarray, digits: int) -> list[float | None]:
+    """JSON has no infinity, so that is None."""
+    return np.where(np.isfinite(scores), scores.round(digits), np.array(None)).tolist()
+
+
+def worded_notes(notes: Sequence[str]) -> Json:
+    return {
+        "notes": [worded(note, "page") for note in notes if not is_warning(note)],
+        "warnings": [worded(note, "page") for note in notes if is_warning(note)],
+    }
+
+
+def _distinct_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each distinct row first is, and for each row which of those it equals."""
+    return np.unique(row_keys(rows), return_index=True, return_inverse=True)[1:]
+
+
+def _phrases(drawn: Patterns, columns: np.ndarray) -> dict[str, str]:
+    """How the items read that share a column in some pattern, by their numbers."""
+    itemsets = np.sort(drawn.itemsets, axis=1)  # The ranges of a column then stand side by side.
+    rows, items = np.nonzero(itemsets != NO_ITEM)[0], itemsets[itemsets != NO_ITEM]
+    starts = np.flatnonzero(np.diff(rows, prepend=-1) | np.diff(columns[items], prepend=-1))
+    sizes = np.diff(starts, append=len(items))
+    # A sum of random numbers, one for each item, tells runs apart.
+    sums = np.add.reduceat(np.random.default_rng(0).integers(2**63, size=len(columns))[items], starts)
+    runs = np.flatnonzero(sizes > 1)
+    runs = runs[np.unique(sums[runs], return_index=True)[1]]
+    groups = (
+        items[start : start + size].tolist() for start, size in zip(starts[runs], sizes[runs], strict=True)
+    )
+    return {" ".join(map(str, group)): describe(drawn.items[item] for item in group) for group in groups}

@@ -1,0 +1,1 @@
+"""What the library says: errors, notes, and the pieces of their sentences."""

@@ -1,0 +1,49 @@
+"""What a user can ask of the findings. Nothing here loads NumPy."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from fpc_core.settings.declaration import Declared, Stage, Values, number, setting, whole
+
+
+def _names(_: str, value: Any) -> tuple[str, ...]:
+    names = [value] if isinstance(value, str) or not isinstance(value, Iterable) else value
+    return tuple(dict.fromkeys(str(name) for name in names if name is not None))
+
+
+def _name(_: str, value: Any) -> str | None:
+    return None if value is None else str(value)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class FindingSettings(Declared):
+    """The arguments of `Study.findings`, but for the class of interest."""
+
+    exclude: tuple[str, ...] = setting(
+        (),
+        Stage.MINING,
+        "Leave out",
+        "No finding uses these columns.",
+        Values(_names, typed_as="a column's name; may be repeated", is_json=True),
+    )
+    require: str | None = setting(
+        None,
+        Stage.MINING,
+        "Must use",
+        "Every finding uses this column.",
+        Values(_name, {None: "Any column"}, "a column's name", is_users_text=True),
+    )
+    min_rows: int = setting(
+        10, Stage.MINING, "Least group size", "A finding has at least this many rows.", whole()
+    )
+    max_findings: int = setting(
+        10, Stage.SELECTION, "Most findings", "The longest list.", whole(3, 5, 10, 20, 30, most_on_server=100)
+    )
+    alpha: float = setting(
+        0.05,
+        Stage.JUDGING,
+        "Risk of a false finding",
+        "The chance that any confirmed finding in the list is an accident.",
+        number(0.001, 0.01, 0.05, 0.1, low=1e-12, high=0.5),
+    )

@@ -1,1 +1,0 @@
-"""A table's choices, made into a study, a script or a workspace file."""

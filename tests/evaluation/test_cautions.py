@@ -1,0 +1,92 @@
+"""An accuracy is never flattered in silence."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from fpc_core import FPCError, PatternClassifier, RuleClassifier, Study, load_sample
+from fpc_core.evaluation.judging.cautions import copies
+from fpc_core.messages.notes import find_note
+from tests.evaluation.judging_tables import noise
+
+
+def test_copies_get_a_warning_and_can_be_kept_together():
+    X, y = noise(60, 0, n_columns=12)
+    X, y = pd.concat([X] * 3, ignore_index=True), np.tile(y, 3)
+    crossing, together = (Study(X, y, copies_together=is_kept).evaluate() for is_kept in (False, True))
+    assert crossing.verdict.patterns > 0.9 and "May be too high: copies" in str(crossing.verdict)
+    assert "copies_together=True" in find_note(crossing.notes, "copies")
+    assert together.verdict.patterns < 0.65 and together.verdict.outcome != "help"
+    assert not find_note(together.notes, "copies")
+
+
+@pytest.mark.parametrize("name", ["titanic", "vote", "monks-1", "breast", "zoo", "iris", "austral"])
+def test_rows_that_are_equal_by_nature_get_no_warning(name):
+    assert not copies(load_sample(name)[0])
+
+
+def test_equal_rows_that_disagree_on_the_class_are_no_copies():
+    X, y = noise(20, 0)[0].iloc[np.arange(400) % 20], noise(400, 1)[1]
+    assert copies(X) and not find_note(Study(X, y).folds.notes, "copies")
+
+
+def test_own_cuts_mark_every_result():
+    study, cuts = Study(*load_sample("iris"), folds=2), {load_sample("iris")[0].columns[0]: [5.5]}
+    results = [
+        study.evaluate(cuts=cuts),
+        study.compare(methods=[RuleClassifier(cuts=cuts)]),
+        study.tune(cuts=cuts, supports=[0.2], deltas=[1]),
+        study.rules(RuleClassifier(cuts=cuts)),
+    ]
+    assert all(find_note(result.notes, "own_cuts") for result in results)
+    assert "your own cuts" in str(results[0].verdict)
+    assert not find_note(study.compare(cuts=cuts, methods=["tree"]).notes, "own_cuts")
+
+
+def test_a_sample_keeps_a_rare_class():
+    x = np.random.default_rng(0).normal(size=5000)
+    y = np.where(np.arange(5000) % 1700 == 7, "rare", np.where(x > 0, "high", "low"))
+    result = Study(pd.DataFrame({"x": x}), y, max_rows=200).evaluate()
+    assert result.confusion().sum(axis=1)["rare"] == 3 and result.confusion().sum(axis=None) == 200
+    assert result.to_frame()["balanced_accuracy"].max() < 0.7
+
+
+def test_with_no_pattern_the_two_models_are_one():
+    result = Study(*load_sample("austral"), folds=5).evaluate(min_support=1.0)
+    assert (result.verdict.difference, result.verdict.p_value) == (0, 1)
+    assert result.out_of_fold("Pat_FS/svm").equals(result.out_of_fold("Item_All/svm"))
+
+
+@pytest.mark.parametrize("metric", ["accuracy", "auc", "log_loss"])
+def test_the_p_value_fits_the_interval_of_the_named_test(metric):
+    verdict = Study(*load_sample("iris")).evaluate(min_support=0.2, delta=3, metric=metric).verdict
+    error = (verdict.high - verdict.low) / 2 / stats.t.ppf(0.975, 9)
+    assert verdict.p_value == pytest.approx(2 * stats.t.sf(abs(verdict.difference) / error, 9))
+    assert "corrected paired t-test" in str(verdict)
+
+
+def test_a_row_number_gets_a_warning_until_it_has_a_role():
+    X, y = noise(60, 0, n_columns=3)
+    X, y = X.assign(row=np.arange(1, 61)), np.sort(y)
+    used, ignored = (Study(X, y, roles=roles).evaluate() for roles in (None, {"row": "ignored"}))
+    assert used.verdict.patterns > 0.9 and "“row”" in find_note(used.notes, "identifier")
+    assert ignored.verdict.patterns < 0.7 and not find_note(ignored.notes, "identifier")
+
+
+@pytest.mark.parametrize("metric", ["accuracy", "auc", "average_precision", "log_loss"])
+def test_the_verdict_says_when_nothing_beats_a_guess(metric):
+    X, y = noise(120, 1, n_columns=5)
+    verdict = (
+        Study(X, y | (np.arange(120) % 3 == 0), groups=np.arange(120) // 6).evaluate(metric=metric).verdict
+    )
+    assert "Neither clearly beats always guessing “1”" in str(verdict)
+    assert metric != "auc" or verdict.majority == 0.5
+
+
+def test_the_library_takes_500_classes_and_no_more():
+    X = pd.DataFrame({"x": np.arange(1002.0)})
+    assert "500 classes" in repr(Study(X[:1000], np.arange(1000) // 2))
+    for learn in (Study, PatternClassifier().fit):
+        with pytest.raises(FPCError, match="501 classes"):
+            learn(X, np.arange(1002) // 2)

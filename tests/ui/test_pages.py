@@ -1,0 +1,47 @@
+"""Every page with no browser: at the ends of its controls, and on awkward data."""
+
+import pytest
+
+from fpc_core.ui.text import literal
+from tests.ui.app import finish, named, open_page, put
+
+PAGES = ["explore", "data", "tune", "compare", "rules", "predict"]
+
+
+@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize(
+    "link",
+    [
+        {"data": "tenure", "min_support": "1", "delta": "50", "measure": "fisher_score", "classifier": "c45"},
+        {"data": "table-9-0-0-1", "min_support": "1.0", "delta": "1", "per_class": "no"},
+    ],
+    ids=["everything", "nothing"],
+)
+def test_a_page_at_the_ends_of_the_controls(page, link):
+    app = open_page(page, **link)
+    assert not app.error
+    assert app.main.subheader or app.tabs or app.get("bidi_component")
+
+
+def test_the_suggestion_sets_min_support():
+    app = open_page("explore", data="austral", max_length="1")
+    finish(app.selectbox(key="min_gain").set_value(0.05).run())
+    named(app.button, "Use 4.2%").click()
+    assert finish(app).session_state["view"].settings.min_support == 0.042
+
+
+@pytest.mark.parametrize(
+    "link",
+    [{"min_support": "1.5"}, {"delta": "x"}, {"data": "/etc/passwd"}, {"data": "app.py"}, {"roles": "["}],
+)
+def test_a_bad_link_is_explained_and_left_out(link):
+    app = open_page("data", **link)
+    assert app.warning[0].value.startswith(literal(f"The link's {next(iter(link))} was left out."))
+    assert app.session_state["view"].data in ("austral", "table-3-1-2-4")
+
+
+def test_the_rules_settings_are_in_the_address_and_shape_the_list():
+    app = put(open_page("rules", data="titanic"), "text_input", "Most rules", "2")
+    link = {name: value[0] if isinstance(value, list) else value for name, value in app.query_params.items()}
+    assert link["max_rules"] == "2"
+    assert open_page("rules", **link).subheader[-1].value.startswith("2 rules")
