@@ -7,8 +7,10 @@ from typing import Any
 
 from fpc_core.data.class_order import class_order
 from fpc_core.data.table import find_name
+from fpc_core.evaluation.design import Design
 from fpc_core.evaluation.learning_set import LearningSet
 from fpc_core.findings.candidates import Pattern, Search
+from fpc_core.findings.columns import Importance, column_importance
 from fpc_core.findings.confirming import Evidence, confirm, why_none
 from fpc_core.findings.distinct import long_shots, short_list
 from fpc_core.findings.halves import ITEM_SETTINGS, Halves, one_of_each_group, without_columns
@@ -29,6 +31,19 @@ _ONE_CLASS = Remedy(
     "Pass --focus to see one class.",
     "Choose a class of interest in the sidebar.",
 )
+
+
+def class_findings(design: Design, focus: Any, progress: Progress | None, **steering: Any) -> Findings:
+    halves = Halves.of(design.whole, *design.halves(0), design.target)
+    return find_findings(halves, focus, FindingSettings().replace(**steering), progress)
+
+
+def class_importance(design: Design, focus: Any, seed: int, progress: Progress | None) -> Importance:
+    return column_importance(Halves.of(design.whole, *design.halves(seed), design.target), focus, progress)
+
+
+def class_segment(design: Design, conditions: str | Iterable[str], focus: Any, hold: Any) -> Finding:
+    return own_segment(design.whole, design.target, conditions, focus)
 
 
 def find_findings(

@@ -12,11 +12,16 @@ from scipy.stats import binomtest, fisher_exact
 from benchmarks.planted import noise_table, planted_table
 from fpc_core import FPCError, Study, load_sample
 from fpc_core.findings.evidence import fisher_p, wilson
+from fpc_core.findings.halves import Halves
 from fpc_core.findings.procedure import find_findings
 from fpc_core.messages.notes import find_note
 
 PLANTED = planted_table(0)
 STUDY = Study(PLANTED.X, pd.Series(PLANTED.y, name="left"))
+
+
+def halves_of(study):
+    return Halves.of(study.whole, *study._design.halves(0), study._design.target)
 
 
 def columns_of(finding):
@@ -48,8 +53,8 @@ def test_planted_segments_come_back_with_exactly_their_columns():
 
 def test_rates_are_of_the_confirming_rows_and_sizes_of_all():
     found, is_hit = STUDY.findings(), PLANTED.y == "yes"
-    is_confirming = np.isin(np.arange(4000), STUDY._halves.confirming.positions)
-    assert not is_confirming[STUDY._halves.searching.positions].any()
+    is_confirming = np.isin(np.arange(4000), halves_of(STUDY).confirming.positions)
+    assert not is_confirming[halves_of(STUDY).searching.positions].any()
     covered = np.zeros(4000, bool)
     for own, row in zip(found, found.to_frame().to_dict("records"), strict=True):
         covered |= own.rows
@@ -65,7 +70,7 @@ def test_rates_are_of_the_confirming_rows_and_sizes_of_all():
 
 
 def test_the_confirming_labels_play_no_part_in_the_search():
-    halves = STUDY._halves
+    halves = halves_of(STUDY)
     shuffled = halves.confirming.relabelled(np.random.default_rng(0).permutation(halves.confirming.labels))
     found = find_findings(replace(halves, confirming=shuffled))
     assert {own.pattern for own in found} == {own.pattern for own in STUDY.findings()}
@@ -73,7 +78,7 @@ def test_the_confirming_labels_play_no_part_in_the_search():
 
 
 def test_noise_is_not_confirmed_as_it_would_be_on_the_searched_rows():
-    halves = [Study(*noise_table(seed))._halves for seed in range(8)]
+    halves = [halves_of(Study(*noise_table(seed))) for seed in range(8)]
     assert sum(bool(find_findings(own, 0).confirmed) for own in halves) <= 1
     assert (
         sum(bool(find_findings(replace(own, confirming=own.searching), 0).confirmed) for own in halves) >= 6
