@@ -102,8 +102,8 @@ class Design:
             groups = cautions.join_copies(whole.table, whole.split.groups)
             key = derived_key(whole.key, "groups", groups)
             whole = replace(whole, split=replace(whole.split, groups=groups), key=key)
-        search, confirm = whole.split.halves(whole.labels, seed)
-        return whole.take(search), whole.take(confirm)
+        search, confirm = whole.split.dealt_halves(whole.labels, whole.weights, seed)
+        return whole.take(*search), whole.take(*confirm)
 
     def column_cautions(self) -> tuple[Note, ...]:
         whole = self.whole

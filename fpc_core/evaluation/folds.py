@@ -9,7 +9,7 @@ import pandas as pd
 
 from fpc_core.evaluation.judging.scores import Tested
 from fpc_core.evaluation.learning_set import LearningSet, derived_key
-from fpc_core.learners.split import SHUFFLED, Split, stratified_folds
+from fpc_core.learners.split import SHUFFLED, Part, Parts, Split, stratified_folds
 from fpc_core.learners.training import Rows
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
@@ -23,6 +23,7 @@ from fpc_core.settings.learning import Settings
 T = TypeVar("T")
 
 _SLICES = 30
+_PILOT_ROWS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,47 +71,47 @@ class Folds:
         split, labels, largest = whole.split, whole.labels, int(whole.class_counts.max())
         if largest < 2:
             raise FPCError("Cross-validation needs a class with at least two rows. Add more rows.")
-        if split.is_shuffled:
-            pairs = stratified_folds(labels, min(n_folds, largest), seed)
-        elif not (pairs := split.folds(labels, n_folds, seed)):
+        wanted = min(n_folds, largest) if split.is_shuffled else n_folds
+
+        def fold(split: Split, own: np.ndarray) -> Parts:
+            return (
+                stratified_folds(own, wanted, seed) if split.is_shuffled else split.folds(own, wanted, seed)
+            )
+
+        if not (pairs := split.deal(fold, labels, whole.weights, wanted, seed)):
             raise split.too_few()
-        parts = tuple(Fold(whole.take(train), whole.positions[test]) for train, test in pairs)
-        trained, tests = sum(len(train) for train, _ in pairs), np.concatenate([test for _, test in pairs])
-        rows, numbers = whole.positions[tests], np.repeat(range(len(pairs)), [len(t) for _, t in pairs])
-        tested = Tested(
-            rows,
-            whole.table.index[rows],
-            labels[tests],
-            numbers,
-            numbers,
-            len(tests) / trained,
-            whole.classes,
-            whole.class_counts,
-            _description(split, len(pairs)),
-        )
+        parts = tuple(Fold(whole.take(*train), whole.positions[test.rows]) for train, test in pairs)
+        tested = _tested(whole, [test for _, test in pairs], _description(split, len(pairs)))
+        tested = replace(tested, overlap=tested.n_rows / sum(part.train.n_rows for part in parts))
         return cls(whole, parts, tested, tuple(_fewer_folds(split, len(pairs), n_folds)), n_jobs)
 
     @classmethod
     def against(cls, whole: LearningSet, test: LearningSet, n_jobs: int | None = None) -> Self:
         """One fold: learn from all of `whole`, and test on the user's own table."""
-        rows, slices = test.positions, test.split.blocks(np.zeros_like(test.labels), _SLICES)
-        tested = Tested(
-            rows,
-            test.table.index[rows],
-            test.labels,
-            np.zeros_like(rows),
-            slices,
-            0,
-            whole.classes,
-            whole.class_counts,
-            f"Learned from {len(whole.labels):,} rows, and tested on your {count(len(rows), 'test row')}.",
-        )
-        return cls(whole, (Fold(whole, rows, test.table),), tested, (), n_jobs)
+
+        def cut(split: Split, labels: np.ndarray) -> Parts:
+            slices = split.blocks(labels, _SLICES)
+            return [(np.flatnonzero(slices != at), np.flatnonzero(slices == at)) for at in np.unique(slices)]
+
+        pairs = test.split.deal(cut, np.zeros_like(test.labels), test.weights, _SLICES, 0)
+        how = f"Learned from {whole.n_rows:,} rows, and tested on your {count(test.n_rows, 'test row')}."
+        tested = _tested(test, [part for _, part in pairs], how)
+        tested = tested.take(np.argsort(tested.rows, kind="stable"))
+        tested = replace(tested, folds=np.zeros_like(tested.rows), class_counts=whole.class_counts)
+        return cls(whole, (Fold(whole, tested.rows, test.table),), tested, (), n_jobs)
 
     def standing_for(self, whole: LearningSet, notes: Iterable[str]) -> Self:
         """As the folds of a study of `whole`, of which they may hold only a sample."""
         tested = replace(self.tested, class_counts=whole.class_counts)
         return replace(self, tested=tested, notes=(*notes, *self.notes, *_rare_classes(tested)))
+
+    def estimates(self) -> Iterator[tuple[Self, str, int]]:
+        """Ever larger parts of the work, each with its size in words and in whole folds."""
+        if len(self.whole.labels) > 2 * _PILOT_ROWS:
+            pilot = self.pilot(_PILOT_ROWS)
+            yield pilot, f"a sample of {pilot.parts[0].train.n_rows:,} rows", 0
+        for done in range(1, len(self)):
+            yield self.first(done), f"{done} of {len(self)} folds", done
 
     def first(self, n_folds: int) -> Self:
         """For an early estimate, whose work the full run then finds in the cache."""
@@ -141,18 +142,36 @@ class Folds:
     def __len__(self) -> int:
         return len(self.parts)
 
-    @cached_property
-    def truths(self) -> tuple[np.ndarray, ...]:
-        """The labels of each fold's test rows."""
-        return tuple(self.tested.truth[self.tested.folds == at] for at in range(len(self)))
-
     def run(self, task: Callable[..., T], variants: Iterable[tuple[Any, ...]] = ((),)) -> Iterator[T]:
         """Yield `task(fold, *variant)` for each fold of each variant, in order."""
         return run_tasks(task, [(fold, *variant) for variant in variants for fold in self.parts], self.n_jobs)
 
     def accuracy(self, at: int, predicted: np.ndarray) -> np.ndarray:
         """Of one fold's predictions, whose last axis is its test rows."""
-        return (predicted == self.truths[at]).mean(axis=-1)
+        tested = self.tested.take(self.tested.folds == at)
+        return np.average(predicted == tested.truth, axis=-1, weights=tested.weights)
+
+
+def _tested(source: LearningSet, parts: list[Part], how: str) -> Tested:
+    """Each part is a fold."""
+    rows = np.concatenate([part.rows for part in parts])
+    numbers, positions = (
+        np.repeat(range(len(parts)), [len(part.rows) for part in parts]),
+        source.positions[rows],
+    )
+    weights = [part.weights for part in parts if part.weights is not None]
+    return Tested(
+        positions,
+        source.table.index[positions],
+        source.labels[rows],
+        numbers,
+        numbers,
+        0,
+        source.classes,
+        source.class_counts,
+        how,
+        np.concatenate(weights) if weights else None,
+    )
 
 
 def _description(split: Split, n_folds: int) -> str:
@@ -172,7 +191,8 @@ def _fewer_folds(split: Split, n_folds: int, wanted: int) -> Iterator[Note]:
 
 
 def _rare_classes(tested: Tested) -> Iterator[Note]:
-    known, sizes = tested.class_counts > 0, np.bincount(tested.truth, minlength=len(tested.classes))
+    known = tested.class_counts > 0
+    sizes = np.bincount(tested.truth, tested.weights, len(known)).astype(np.int64)
     is_rare = (sizes > 0) & (sizes < tested.n_folds)
     if is_rare.any():
         rare = [f"“{tested.classes[at]}” ({count(sizes[at], 'row')})" for at in np.flatnonzero(is_rare)]

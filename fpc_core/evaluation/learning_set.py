@@ -33,6 +33,7 @@ class LearningSet:
     key: str
     cache: Cache
     split: Split = SHUFFLED
+    weights: np.ndarray | None = None  # In a table of counts, how many rows each line stands for.
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -44,12 +45,22 @@ class LearningSet:
 
     @cached_property
     def class_counts(self) -> np.ndarray:
-        return np.bincount(self.labels, minlength=len(self.classes))
+        return np.bincount(self.labels, self.weights, len(self.classes)).astype(np.int64)
 
-    def take(self, rows: np.ndarray) -> Self:
-        positions = rows if self.rows is None else self.rows[rows]
-        key, split = derived_key(self.key, "rows", rows), self.split.take(rows)
-        return replace(self, rows=positions, labels=self.labels[rows], key=key, split=split)
+    @property
+    def n_rows(self) -> int:
+        """The rows that these stand for. Work grows with `len(labels)`."""
+        return int(self.class_counts.sum())
+
+    def take(self, rows: np.ndarray, weights: np.ndarray | None = None) -> Self:
+        """With `weights`, only so much of each line's count."""
+        positions, key = rows if self.rows is None else self.rows[rows], derived_key(self.key, "rows", rows)
+        if weights is not None:
+            key = derived_key(key, "weights", weights)
+        elif self.weights is not None:
+            weights = self.weights[rows]
+        split = self.split.take(rows)
+        return replace(self, rows=positions, labels=self.labels[rows], key=key, split=split, weights=weights)
 
     def relabelled(self, labels: np.ndarray) -> Self:
         return replace(self, labels=labels, key=derived_key(self.key, "labels", labels))

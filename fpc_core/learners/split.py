@@ -1,8 +1,9 @@
 """Which rows may be parted from which: the rule behind every fold, inner fold, sample and half."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,18 @@ from fpc_core.runtime.lazy import cached_property
 Parts = list[tuple[np.ndarray, np.ndarray]]  # For each fold, its training rows and its test rows.
 
 _FEWEST_SAMPLED_GROUPS = 50
+_MOST_DEALT_SINGLY = 50_000
+
+
+class Part(NamedTuple):
+    """Rows in table order and, in a weighted table, the weight of each that falls to this part."""
+
+    rows: np.ndarray
+    weights: np.ndarray | None = None
+
+    @classmethod
+    def of(cls, weights: np.ndarray) -> "Part":
+        return cls(np.flatnonzero(weights), weights[weights > 0].astype(float))
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,12 +84,67 @@ class Split:
         """For tuning inside training rows. Those of a single group or time can only be shuffled."""
         return self.folds(labels, n_folds) or Split().folds(labels, n_folds)
 
-    def halves(self, labels: np.ndarray, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
+    def dealt_folds(
+        self, labels: np.ndarray, weights: np.ndarray | None, n_folds: int, seed: int = 0
+    ) -> list[tuple[Part, Part]]:
+        """As `folds`. Whole weights are dealt among the parts as repeated rows would be.
+
+        >>> Split().dealt_folds(np.array([0, 1]), np.array([3.0, 6.0]), 3)[0][1]
+        Part(rows=array([0, 1]), weights=array([1., 2.]))
+        """
+        return self.deal(lambda split, own: split.folds(own, n_folds, seed), labels, weights, n_folds, seed)
+
+    def deal(
+        self,
+        fold: Callable[[Self, np.ndarray], Parts],
+        labels: np.ndarray,
+        weights: np.ndarray | None,
+        n_folds: int,
+        seed: int,
+    ) -> list[tuple[Part, Part]]:
+        """What `fold` makes of a split and its labels, for weighted rows."""
+        if weights is None:
+            return [(Part(train), Part(test)) for train, test in fold(self, labels)]
+        are_counts = not (weights % 1).any()
+        if are_counts and weights.sum() <= _MOST_DEALT_SINGLY:
+            owners, shares = np.repeat(np.arange(len(labels)), weights.astype(np.int64)), None
+        elif are_counts and self.is_shuffled:
+            dealt = np.random.default_rng(seed).multinomial(weights.astype(np.int64), [1 / n_folds] * n_folds)
+            return [(Part.of(weights - test), Part.of(test)) for test in dealt.T]
+        else:
+            owners, shares = Part.of(weights)
+
+        def part(rows: np.ndarray) -> Part:
+            return Part.of(np.bincount(owners[rows], None if shares is None else shares[rows]))
+
+        return [(part(train), part(test)) for train, test in fold(self.take(owners), labels[owners])]
+
+    def held_out(
+        self, labels: np.ndarray, weights: np.ndarray | None, n_folds: int = 3, most_rows: int | None = None
+    ) -> list[tuple[Part, Part]]:
+        """Inner folds, on a sample of at most so many rows. A single group or time can only be shuffled."""
+        rows, weights = self.sampled(labels, weights, most_rows or len(labels))
+        own = labels[rows], weights, n_folds
+        pairs = self.take(rows).dealt_folds(*own) or SHUFFLED.dealt_folds(*own)
+        return [(Part(rows[a.rows], a.weights), Part(rows[b.rows], b.weights)) for a, b in pairs]
+
+    def dealt_halves(
+        self, labels: np.ndarray, weights: np.ndarray | None, seed: int = 0
+    ) -> tuple[Part, Part]:
         """Rows to search, and rows to confirm on."""
-        found = self.folds(labels, 2 if self.order is None else 1, seed)
-        if not found:
+        if not (found := self.dealt_folds(labels, weights, 2 if self.order is None else 1, seed)):
             raise self.too_few()
         return found[0]
+
+    def sampled(
+        self, labels: np.ndarray, weights: np.ndarray | None, size: int, seed: int = 0, least: int = 1
+    ) -> Part:
+        """As `sample`. Work grows with rows and not with their weights, so each row keeps its own."""
+        if weights is None:
+            return Part(self.sample(labels, size, seed, least))
+        rows = np.flatnonzero(weights)
+        rows = rows[self.take(rows).sample(labels[rows], size, seed, least)]
+        return Part(rows, weights[rows])
 
     def too_few(self) -> FPCError:
         if self.order is None:

@@ -16,7 +16,7 @@ from fpc_core.messages.wording import listing, quote
 if TYPE_CHECKING:
     from numpy import ndarray
 
-# The dashboard leads with AUC when the commonest class has this many times the rows of the rarest.
+# A study leads with AUC when the commonest class has this many times the rows of the rarest.
 _UNEQUAL = 1.75
 
 
@@ -31,10 +31,14 @@ class Scored:
     predicted: ndarray
     probabilities: ndarray | None = None
     focus: int | None = None
+    weights: ndarray | None = None  # How many rows each stands for.
 
     def take(self, rows: ndarray) -> Scored:
-        chances = None if self.probabilities is None else self.probabilities[rows]
-        return replace(self, truth=self.truth[rows], predicted=self.predicted[rows], probabilities=chances)
+        by_row = {name: own[rows] for name, own in vars(self).items() if name != "focus" and own is not None}
+        return replace(self, **by_row)
+
+    def mean(self, values: ndarray) -> float:
+        return float(values.mean() if self.weights is None else values @ self.weights / self.weights.sum())
 
     def ranking(self, label: int) -> tuple[ndarray, ndarray, ndarray]:
         """Each distinct score of a class, falling, with the rows of it and of others that reach it."""
@@ -42,8 +46,8 @@ class Scored:
 
         assert self.probabilities is not None
         scores, places = np.unique(-self.probabilities[:, label], return_inverse=True)
-        hits = np.bincount(places[self.truth == label], minlength=len(scores)).cumsum()
-        return -scores, hits, np.bincount(places).cumsum() - hits
+        by_score = np.bincount(2 * places + (self.truth == label), self.weights, 2 * len(scores))
+        return -scores, by_score[1::2].cumsum(), by_score[::2].cumsum()
 
 
 @dataclass(frozen=True)
@@ -80,7 +84,7 @@ class Metric:
 
 
 def _accuracy(rows: Scored) -> float:
-    return float((rows.truth == rows.predicted).mean())
+    return rows.mean(rows.truth == rows.predicted)
 
 
 def _log_loss(rows: Scored) -> float:
@@ -88,7 +92,7 @@ def _log_loss(rows: Scored) -> float:
 
     assert rows.probabilities is not None
     own, tiny = rows.probabilities[np.arange(len(rows.truth)), rows.truth], np.finfo(float).eps
-    return float(-np.log(own.clip(tiny, 1 - tiny)).mean())
+    return rows.mean(-np.log(own.clip(tiny, 1 - tiny)))
 
 
 def _by_ranking(area: Callable[[ndarray, ndarray], float]) -> Callable[[Scored], float]:
@@ -156,7 +160,7 @@ def metric_focus(focus: Any, classes: ndarray, class_counts: ndarray) -> int | N
 
 
 def leading_metric(chosen: str | None, class_counts: ndarray) -> tuple[str, str]:
-    """The metric that the dashboard leads with, and its reason if it chose one for the user."""
+    """The metric to judge by, and the reason if it was chosen for the user."""
     if chosen or class_counts.max() < _UNEQUAL * class_counts[class_counts > 0].min():
         return chosen or "accuracy", ""
     share = class_counts.max() / class_counts.sum()

@@ -151,11 +151,12 @@ class Comparison:
         kind = "probability" if score.is_calibrated else "score"
         columns = {
             "fold": tested.folds + 1,
+            **({} if tested.weights is None else {"count": tested.weights.astype(np.int64)}),
             "true": self.classes[tested.truth],
             "prediction": self.classes[score.answers.predicted],
             **{f"{kind}[{name}]": score.answers.probabilities[:, at] for at, name in enumerate(self.classes)},
         }
-        found = pd.DataFrame(columns, tested.index).iloc[np.argsort(tested.rows)]
+        found = pd.DataFrame(columns, tested.index).iloc[np.argsort(tested.rows, kind="stable")]
         if beside is None:
             return found
         return beside.rename(columns={name: f"{name} (file)" for name in found}).join(found, how="right")

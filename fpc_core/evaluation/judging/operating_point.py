@@ -52,7 +52,7 @@ class Line:
 def draw_line(rows: Scored, label: int, name: Any, wanted: LineSettings, table_rows: int) -> Line:
     """No label has a say in where the line falls, so its counts are as honest as the scores."""
     scores, hits, alarms = rows.ranking(label)
-    threshold = _threshold(wanted, scores, (hits + alarms) * table_rows / len(rows.truth))
+    threshold = _threshold(wanted, scores, (hits + alarms) * table_rows / (hits[-1] + alarms[-1]))
     reached = np.count_nonzero(scores >= threshold)
     caught, alarmed = (int(counts[reached - 1]) if reached else 0 for counts in (hits, alarms))
     missed = int(hits[-1]) - caught

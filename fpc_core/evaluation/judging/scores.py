@@ -28,6 +28,11 @@ class Tested:
     classes: np.ndarray
     class_counts: np.ndarray  # Of the whole table, which decides the rarest and the commonest class.
     how: str
+    weights: np.ndarray | None = None  # In a table of counts, each fold tests its share of a line.
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.truth) if self.weights is None else int(self.weights.sum())
 
     @property
     def n_folds(self) -> int:
@@ -40,10 +45,10 @@ class Tested:
     @property
     def table_rows(self) -> int:
         """The size of the table that the tested rows stand for."""
-        return len(self.truth) if self.is_own_table else int(self.class_counts.sum())
+        return self.n_rows if self.is_own_table else int(self.class_counts.sum())
 
     def take(self, kept: np.ndarray) -> "Tested":
-        by_row = ("rows", "index", "truth", "folds", "blocks")
+        by_row = ("rows", "index", "truth", "folds", "blocks", *["weights"] * (self.weights is not None))
         return replace(self, **{name: getattr(self, name)[kept] for name in by_row})
 
     def focus(self, name: Any) -> int:
@@ -67,7 +72,7 @@ class Measure:
         found = corrected_estimate(self.value, self.by_block, self.tested.overlap)
         if self.metric.is_loss:
             return max(0.0, found.low), found.high
-        low, high = wilson_interval(self.value, len(self.tested.truth))
+        low, high = wilson_interval(self.value * self.tested.n_rows, self.tested.n_rows)
         return max(0.0, min(found.low, low)), min(1.0, max(found.high, high))
 
 
@@ -83,7 +88,7 @@ class OutOfFold:
 
     def scored(self, focus: Any = None) -> Scored:
         label = metric_focus(focus, self.tested.classes, self.tested.class_counts)
-        return Scored(self.tested.truth, self.predicted, self.probabilities, label)
+        return Scored(self.tested.truth, self.predicted, self.probabilities, label, self.tested.weights)
 
     def measure(self, name: str, focus: Any = None) -> Measure:
         rows = self.scored(focus)
@@ -102,7 +107,8 @@ class OutOfFold:
     def confusion(self) -> np.ndarray:
         """True classes by predicted ones."""
         size = len(self.tested.classes)
-        return np.bincount(self.tested.truth * size + self.predicted, minlength=size**2).reshape(size, size)
+        cells = np.bincount(self.tested.truth * size + self.predicted, self.tested.weights, size**2)
+        return cells.astype(np.int64).reshape(size, size)
 
     @property
     def recall(self) -> np.ndarray:

@@ -1,10 +1,12 @@
 """Uncertainty of cross-validated scores, whose training sets overlap."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from typing import Any
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import ndtri, stdtr, stdtrit
+
+_Z = float(ndtri(0.975))
 
 
 @dataclass(frozen=True)
@@ -35,16 +37,16 @@ def corrected_estimate(
     return Estimate(value, value - margin, value + margin, 2 * float(stdtr(blocks - 1, -abs(value) / error)))
 
 
-def wilson_interval(share: float, n_rows: int) -> tuple[float, float]:
-    return _wilson(round(share * n_rows), n_rows)
+def wilson_interval(hits: Any, rows: Any) -> tuple[Any, Any]:
+    """The 95% interval of a rate, or of an array of them.
 
-
-@lru_cache(4096)  # SciPy takes milliseconds, and the live view asks for every cell.
-def _wilson(n_right: int, n_rows: int) -> tuple[float, float]:
-    from scipy.stats import binomtest
-
-    low, high = binomtest(n_right, n_rows).proportion_ci(method="wilson")
-    return float(low), float(high)
+    >>> np.round(wilson_interval(81, 263), 3).tolist()
+    [0.255, 0.366]
+    """
+    centre = (hits + _Z**2 / 2) / (rows + _Z**2)
+    margin = _Z * (hits * (rows - hits) / (rows + (rows == 0)) + _Z**2 / 4) ** 0.5 / (rows + _Z**2)
+    # Rounding would leave the ends a hair inside 0 and 1.
+    return abs(centre - margin) * (hits > 0), (centre + margin) ** (hits < rows)
 
 
 def standard_error(by_block: np.ndarray) -> float:

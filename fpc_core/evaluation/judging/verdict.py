@@ -113,7 +113,7 @@ def reach_verdict(
 def paired_test(first: Measure, second: Measure) -> Estimate:
     difference, tested = first.value - second.value, first.tested
     # Tiny folds can agree by luck. A lead of n rows has a standard error of at least √n rows.
-    least_error = math.sqrt(abs(difference) / len(tested.truth))
+    least_error = math.sqrt(abs(difference) / tested.n_rows)
     return corrected_estimate(difference, first.by_block - second.by_block, tested.overlap, least_error)
 
 
