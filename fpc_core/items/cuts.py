@@ -1,27 +1,38 @@
-"""Where to cut a numeric column. Every function takes its finite values, sorted."""
+"""Where to cut a numeric column. Every function takes its finite values, sorted, and their weights."""
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
-from fpc_core.runtime.kernel import for_kernel, lean_kernel
+from fpc_core.runtime.kernel import for_kernel, inlined, lean_kernel
 
 
-def mdl_cuts(values: np.ndarray, labels: np.ndarray, n_classes: int) -> list[float]:
+def mdl_cuts(
+    values: np.ndarray, labels: np.ndarray, n_classes: int, weights: np.ndarray | None = None
+) -> list[float]:
     """Fayyad and Irani's recursive entropy cuts, stopped by minimum description length."""
-    return _cuts_before(values, np.array(sorted(_mdl_splits(values, labels, n_classes))))
+    if weights is not None:
+        values, labels, weights = values[weights > 0], labels[weights > 0], weights[weights > 0]
+        # Weights that are shares of a whole still rest on one observation a row.
+        weights = weights / min(weights.mean(), 1) if len(weights) else None
+    return _cuts_before(values, np.array(sorted(_mdl_splits(values, labels, n_classes, weights))))
 
 
-def frequency_cuts(values: np.ndarray, n_bins: int) -> list[float]:
+def frequency_cuts(values: np.ndarray, n_bins: int, weights: np.ndarray | None = None) -> list[float]:
     """Cuts at the gaps between values that lie nearest to each quantile."""
+    if weights is not None:
+        values, weights = values[weights > 0], weights[weights > 0]
     gaps = np.flatnonzero(values[1:] != values[:-1]) + 1
     if not len(gaps):
         return []
-    wanted = np.arange(1, n_bins) * len(values) / n_bins
-    after = np.searchsorted(gaps, wanted).clip(max=len(gaps) - 1)
-    below, above = gaps[np.maximum(after - 1, 0)], gaps[after]
-    return _cuts_before(values, np.unique(np.where(wanted - below <= above - wanted, below, above)))
+    ranks, total = (gaps, len(values)) if weights is None else (weights.cumsum()[gaps - 1], weights.sum())
+    wanted = np.arange(1, n_bins) * total / n_bins
+    above = np.searchsorted(ranks, wanted).clip(max=len(gaps) - 1)
+    below = np.maximum(above - 1, 0)
+    nearest = np.where(wanted - ranks[below] <= ranks[above] - wanted, below, above)
+    return _cuts_before(values, gaps[np.unique(nearest)])
 
 
 def width_cuts(values: np.ndarray, n_bins: int) -> list[float]:
@@ -54,28 +65,36 @@ def _cuts_before(values: np.ndarray, positions: np.ndarray) -> list[float]:
     return [cut_between(float(values[at - 1]), float(values[at])) for at in positions]
 
 
-def _mdl_splits(values: np.ndarray, labels: np.ndarray, n_classes: int) -> Iterator[int]:
+def _mdl_splits(
+    values: np.ndarray, labels: np.ndarray, n_classes: int, weights: np.ndarray | None
+) -> Iterator[int]:
     values, labels = for_kernel(values, np.float64), for_kernel(labels, np.int64)
-    counts = np.arange(len(values) + 1.0)
-    xlogx = counts * np.log2(np.maximum(counts, 1))
-    pending = [(0, len(values), np.bincount(labels, minlength=n_classes))]
+    counts = np.arange(len(values) + 1.0 if weights is None else 0)
+    logs = counts * np.log2(np.maximum(counts, 1))
+
+    def by_class(start: int, stop: int) -> np.ndarray:
+        return np.bincount(labels[start:stop], None if weights is None else weights[start:stop], n_classes)
+
+    pending = [(0, len(values), by_class(0, len(values)))]
     while pending:
         start, stop, whole = pending.pop()
-        if best := _purest_split(values, labels, xlogx, start, stop, np.zeros_like(whole), whole.copy()):
-            lower = np.bincount(labels[start:best], minlength=n_classes)
-            if _pays_for_itself(lower, whole - lower):
+        if best := _purest_split(
+            values, labels, weights, logs, start, stop, np.zeros_like(whole), whole.copy()
+        ):
+            lower, upper = by_class(start, best), by_class(best, stop)
+            if _pays_for_itself(lower, upper):
                 yield best
-                pending += [(start, best, lower), (best, stop, whole - lower)]
+                pending += [(start, best, lower), (best, stop, upper)]
 
 
 def _pays_for_itself(lower: np.ndarray, upper: np.ndarray) -> bool:
     (rows, k, whole), *parts = (_entropy(counts.tolist()) for counts in (lower + upper, lower, upper))
     gain = whole - sum(size * entropy for size, _, entropy in parts) / rows
     code_length = math.log2(3**k - 2) - k * whole + sum(present * entropy for _, present, entropy in parts)
-    return gain > 1e-12 and gain > (math.log2(rows - 1) + code_length) / rows
+    return gain > 1e-12 and gain > (math.log2(max(rows - 1, 1)) + code_length) / rows
 
 
-def _entropy(counts: list[int]) -> tuple[int, int, float]:
+def _entropy(counts: list[float]) -> tuple[float, int, float]:
     """The rows, the classes present and the entropy."""
     present, rows = [count for count in counts if count], sum(counts)
     return rows, len(present), math.log2(rows) - sum(count * math.log2(count) for count in present) / rows
@@ -85,7 +104,8 @@ def _entropy(counts: list[int]) -> tuple[int, int, float]:
 def _purest_split(
     values: np.ndarray,
     labels: np.ndarray,
-    xlogx: np.ndarray,
+    weights: np.ndarray | None,
+    logs: np.ndarray,
     start: int,
     stop: int,
     left: np.ndarray,
@@ -93,13 +113,24 @@ def _purest_split(
 ) -> int:
     """The first row of the upper part, or 0 if the values are all equal. `right` starts with the counts."""
     best, best_cost, purity = 0, np.inf, 0.0
+    below, total = 0, 0
+    for count in right:
+        total += count
     for row in range(start, stop - 1):
-        label = labels[row]
-        purity += xlogx[left[label] + 1] - xlogx[left[label]]
-        purity += xlogx[right[label] - 1] - xlogx[right[label]]
-        left[label] += 1
-        right[label] -= 1
-        cost = xlogx[row + 1 - start] + xlogx[stop - row - 1] - purity
+        label, weight = labels[row], 1 if weights is None else weights[row]
+        purity += _xlogx(left[label] + weight, logs, weights) - _xlogx(left[label], logs, weights)
+        purity += _xlogx(right[label] - weight, logs, weights) - _xlogx(right[label], logs, weights)
+        left[label] += weight
+        right[label] -= weight
+        below += weight
+        cost = _xlogx(below, logs, weights) + _xlogx(total - below, logs, weights) - purity
         if values[row] != values[row + 1] and cost < best_cost - 1e-9:
             best, best_cost = row + 1, cost
     return best
+
+
+@inlined
+def _xlogx(count: Any, logs: np.ndarray, weights: np.ndarray | None) -> float:
+    if weights is None:
+        return logs[np.uint64(count)]
+    return count * math.log2(count) if count > 0 else 0.0

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from fpc_core.patterns.kernels.intrinsics import lowest_bit, popcount
+from fpc_core.patterns.measures import count_type, xlogx_table
 from fpc_core.runtime.kernel import for_kernel, inlined, kernel, lean_kernel
 from fpc_core.runtime.lazy import cached_property
 
@@ -19,6 +20,8 @@ class ItemBits:
 
     Rows are grouped by class and each class starts on a new word (`starts`), so a count by class is
     a popcount over a run of words. Row `i` of the table is bit `positions[i]`.
+
+    With `weights`, every count is a sum of weights: an integer if they are all whole, else a float.
     """
 
     bits: np.ndarray
@@ -26,9 +29,16 @@ class ItemBits:
     class_counts: np.ndarray
     starts: np.ndarray
     positions: np.ndarray
+    weights: np.ndarray | None = None
 
     @classmethod
-    def pack(cls, masks: Iterable[np.ndarray], labels: np.ndarray, n_classes: int = 1) -> Self:
+    def pack(
+        cls,
+        masks: Iterable[np.ndarray],
+        labels: np.ndarray,
+        n_classes: int = 1,
+        weights: np.ndarray | None = None,
+    ) -> Self:
         """Pack boolean blocks of items by rows."""
         class_counts = np.bincount(labels, minlength=n_classes)
         starts = np.concatenate([[0], np.cumsum((class_counts + 63) // 64)])
@@ -45,11 +55,22 @@ class ItemBits:
             for block in masks
         ]
         bits = np.concatenate([np.empty((0, starts[-1]), np.uint64), *blocks])
-        return cls(bits, labels, class_counts, starts, positions)
+        if weights is not None:
+            weights = np.asarray(weights, float)
+            class_counts = np.bincount(labels, weights, n_classes)
+            if not (weights % 1).any() and class_counts.sum() < 2**31 - 1:
+                class_counts = class_counts.astype(np.int64)
+        return cls(bits, labels, class_counts, starts, positions, weights)
 
-    def take(self, rows: np.ndarray, labels: np.ndarray | None = None) -> Self:
-        """The same items on some rows, under their own labels or others."""
-        layout = self.pack([], self.labels[rows] if labels is None else labels, len(self.class_counts))
+    def take(
+        self, rows: np.ndarray, labels: np.ndarray | None = None, weights: np.ndarray | None = None
+    ) -> Self:
+        """The same items on some rows, under their own labels and weights or others."""
+        if weights is None and self.weights is not None:
+            weights = self.weights[rows]
+        layout = self.pack(
+            [], self.labels[rows] if labels is None else labels, len(self.class_counts), weights
+        )
         bits = np.zeros((len(self.bits), layout.starts[-1]), np.uint64)
         _move_bits(self.bits, self.positions[rows], layout.positions, bits)
         return replace(layout, bits=bits)
@@ -58,9 +79,24 @@ class ItemBits:
     def n_rows(self) -> int:
         return len(self.labels)
 
+    @property
+    def total(self) -> Any:
+        """The rows that the table stands for: the sum of the weights."""
+        return self.class_counts.sum().item()
+
     @cached_property
     def all_rows(self) -> np.ndarray:
-        return self.pack_rows(np.ones(self.n_rows, bool))
+        """A row of no weight is left out, and so matches no pattern."""
+        return self.pack_rows(np.ones(self.n_rows, bool) if self.weights is None else self.weights > 0)
+
+    @cached_property
+    def bit_weights(self) -> np.ndarray | None:
+        return None if self.weights is None else self.spread(self.weights)
+
+    @property
+    def logs(self) -> np.ndarray | None:
+        """What kernels pass to `gain_of`."""
+        return xlogx_table(self.n_rows) if self.weights is None else None
 
     def pack_rows(self, mask: np.ndarray) -> np.ndarray:
         return np.packbits(self.spread(mask), bitorder="little").view(np.uint64)
@@ -85,9 +121,20 @@ class ItemBits:
     def count(self, itemsets: np.ndarray, within: np.ndarray | None = None) -> np.ndarray:
         """Matched rows, as patterns by classes."""
         rows = self.all_rows if within is None else within
-        counts = np.empty((len(itemsets), len(self.class_counts)), np.int32)
-        _count(self.bits, rows, self.starts, for_kernel(itemsets, np.int32), np.empty_like(rows), counts)
+        itemsets, counts = for_kernel(itemsets, np.int32), self.empty_counts(len(itemsets))
+        _count(self.bits, rows, self.starts, self.bit_weights, itemsets, np.empty_like(rows), counts)
         return counts
+
+    def empty_counts(self, n_patterns: int) -> np.ndarray:
+        return np.empty((n_patterns, len(self.class_counts)), count_type(self.class_counts))
+
+    def size_of(self, bitsets: np.ndarray) -> np.ndarray:
+        """The rows in each bitset."""
+        if self.weights is None:
+            return np.bitwise_count(bitsets).sum(axis=-1, dtype=np.int64)
+        flat = for_kernel(bitsets.reshape(-1, bitsets.shape[-1]), np.uint64)
+        counts = replace(self, bits=flat).count(np.arange(len(flat))[:, None])
+        return counts.sum(axis=1).reshape(bitsets.shape[:-1])
 
     def singles(self) -> np.ndarray:
         return np.arange(len(self.bits), dtype=np.int32)[:, None]
@@ -116,6 +163,22 @@ def count_common(first: np.ndarray, second: np.ndarray, start: int, stop: int) -
     # Unsigned indices spare the test for negative ones, which would keep the loop from being vectorised.
     for word in range(np.uint64(start), np.uint64(stop)):
         total += popcount(first[word] & second[word])
+    return total
+
+
+@inlined
+def weigh_common(
+    first: np.ndarray, second: np.ndarray, start: int, stop: int, bit_weights: np.ndarray | None
+) -> Any:
+    """`count_common`, by weight. Numba compiles a call with None apart, so that it costs nothing."""
+    if bit_weights is None:
+        return count_common(first, second, start, stop)
+    total = 0.0
+    for word in range(start, stop):
+        rest = first[word] & second[word]
+        while rest:
+            total += bit_weights[np.uint64(64 * word + lowest_bit(rest))]
+            rest &= rest - np.uint64(1)
     return total
 
 
@@ -158,6 +221,7 @@ def _count(
     bits: np.ndarray,
     all_rows: np.ndarray,
     starts: np.ndarray,
+    bit_weights: np.ndarray | None,
     itemsets: np.ndarray,
     cover: np.ndarray,
     counts: np.ndarray,
@@ -165,20 +229,20 @@ def _count(
     for at in range(len(itemsets)):
         cover_into(cover, bits, all_rows, itemsets[at])
         for label in range(len(starts) - 1):
-            counts[at, label] = count_common(cover, cover, starts[label], starts[label + 1])
+            counts[at, label] = weigh_common(cover, cover, starts[label], starts[label + 1], bit_weights)
 
 
 @kernel
-def overlaps(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+def overlaps(first: np.ndarray, second: np.ndarray, bit_weights: np.ndarray | None = None) -> np.ndarray:
     """The Jaccard index of each bitset in `first` with each in `second`."""
     n_words = first.shape[1]
     jaccard = np.zeros((len(first), len(second)))
-    sizes = [count_common(row, row, 0, n_words) for row in second]
+    sizes = [weigh_common(row, row, 0, n_words, bit_weights) for row in second]
     for a in range(len(first)):
-        size = count_common(first[a], first[a], 0, n_words)
+        size = weigh_common(first[a], first[a], 0, n_words, bit_weights)
         for b in range(len(second)):
-            common = count_common(first[a], second[b], 0, n_words)
-            jaccard[a, b] = common / max(size + sizes[b] - common, 1)
+            common = weigh_common(first[a], second[b], 0, n_words, bit_weights)
+            jaccard[a, b] = common / (size + sizes[b] - common) if common else 0.0
     return jaccard
 
 

@@ -23,7 +23,7 @@ def information_gain_bound(count: Any, class_counts: Any) -> Any:
     count : int or array of int
         Matched rows.
     class_counts : sequence of int
-        Rows in each class.
+        Rows in each class. Floats are sums of weights, and allow a fractional `count`.
 
     Examples
     --------
@@ -69,10 +69,14 @@ def suggest_min_support(min_gain: float, class_counts: Any) -> int:
 
 def bound(measure: str, count: Any, class_counts: Any) -> Any:
     sizes = _checked_sizes(class_counts)
-    n_rows, counts = int(sizes.sum()), np.asarray(count)
-    if counts.dtype.kind not in "iuf" or not ((counts >= 0) & (counts <= n_rows) & (counts % 1 == 0)).all():
-        raise FPCError(f"count must be a whole number of rows from 0 to {n_rows}; got {count!r}.")
-    distinct, back = np.unique(counts.astype(np.int64), return_inverse=True)
+    n_rows, counts, is_weighted = sizes.sum(), np.asarray(count), sizes.dtype.kind == "f"
+    if (
+        counts.dtype.kind not in "iuf"
+        or not ((counts >= 0) & (counts <= n_rows * (1 + 1e-10)) & (is_weighted | (counts % 1 == 0))).all()
+    ):
+        whole = "" if is_weighted else "whole "
+        raise FPCError(f"count must be a {whole}number of rows from 0 to {n_rows}; got {count!r}.")
+    distinct, back = np.unique(np.minimum(counts, n_rows).astype(sizes.dtype), return_inverse=True)
     if len(sizes) <= MAX_EXACT_CLASSES:
         best = _best_corner(measure, distinct, sizes)
     elif measure == "information_gain":
@@ -91,7 +95,7 @@ def _best_corner(measure: str, counts: np.ndarray, sizes: np.ndarray) -> np.ndar
         step = max(1, 2**20 // len(whole))
         for first in range(0, len(counts), step):
             rest = counts[first : first + step, None] - whole.sum(axis=1)
-            at, corner = np.nonzero((rest >= 0) & (rest <= size))
+            at, corner = np.nonzero((rest >= 0) & (rest <= size * (1 + 1e-10)))
             candidates = whole[corner]
             candidates[:, partial] = rest[at, corner]
             np.maximum.at(best, first + at, score(measure, candidates, sizes))
@@ -100,14 +104,8 @@ def _best_corner(measure: str, counts: np.ndarray, sizes: np.ndarray) -> np.ndar
 
 def _checked_sizes(class_counts: Any) -> np.ndarray:
     sizes = np.asarray(class_counts)
-    if (
-        sizes.ndim != 1
-        or sizes.dtype.kind not in "iuf"
-        or (sizes < 0).any()
-        or (sizes % 1).any()
-        or not sizes.any()
-    ):
+    if sizes.ndim != 1 or sizes.dtype.kind not in "iuf" or (sizes < 0).any() or not 0 < sizes.sum() < np.inf:
         raise FPCError(
             f"class_counts must list the rows in each class, as in [383, 307]; got {class_counts!r}."
         )
-    return sizes[sizes > 0].astype(np.int64)
+    return sizes[sizes > 0].astype(float if sizes.dtype.kind == "f" else np.int64)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fpc_core.patterns.bitsets import NO_ITEM
-from fpc_core.patterns.measures import information_gain
+from fpc_core.patterns.measures import count_type, information_gain
 from fpc_core.patterns.ranking import rank
 from fpc_core.runtime.cancel import checkpoint
 
@@ -62,7 +62,8 @@ class Collector:
         if self._held > self._keep:
             self._thin()
         itemsets = np.empty((self._held, self._width), np.int32)
-        counts, stop = np.empty((self._held, len(self._class_counts)), np.int32), self._held
+        counts = np.empty((self._held, len(self._class_counts)), count_type(self._class_counts))
+        stop = self._held
         while self._parts:
             part, own_counts = self._parts.pop()
             rows = slice(stop - len(part), stop)

@@ -11,6 +11,7 @@ from fpc_core.items.item import Item
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
 from fpc_core.patterns.bitsets import ItemBits, pad_itemsets, stack_itemsets
+from fpc_core.patterns.measures import class_rates
 from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.patterns.search import search
 from fpc_core.patterns.textbook import textbook_search
@@ -30,6 +31,7 @@ def mine_patterns(
     max_patterns: int = 1_000_000,
     top_k: int | None = None,
     miner: str = "bitset",
+    sample_weight: Any = None,
 ) -> Patterns:
     """Find the frequent patterns in a table of boolean items.
 
@@ -53,6 +55,8 @@ def mine_patterns(
         Return only this many, those of highest gain. The gain bound prunes the rest unseen.
     miner : {"bitset", "apriori", "fpgrowth"}
         The last two are mlxtend's: the same result, more slowly.
+    sample_weight : array-like, optional
+        How many rows each line stands for. Fractions and zeros are allowed.
 
     Examples
     --------
@@ -65,7 +69,7 @@ def mine_patterns(
     2        y      2            0.0000
     """
     return mine(
-        _table_of(items, y),
+        _table_of(items, y, sample_weight),
         min_support,
         per_class=per_class,
         kind=kind,
@@ -78,7 +82,7 @@ def mine_patterns(
 
 def no_patterns(table: ItemBits, items: tuple[Item, ...], classes: np.ndarray) -> Patterns:
     """A table ready to mine."""
-    return Patterns(table, items, classes, pad_itemsets([]), np.empty((0, len(classes)), np.int32))
+    return Patterns(table, items, classes, pad_itemsets([]), table.empty_counts(0))
 
 
 def mine(
@@ -144,12 +148,12 @@ def _why_incomplete(patterns: Patterns, is_stopped: bool) -> str:
 def highest_support(table: ItemBits, per_class: bool) -> tuple[int, float]:
     """The rows and the support of the commonest item that tells any rows apart."""
     counts = table.count(table.singles())
-    counts, sizes = counts[counts.sum(axis=1) < table.n_rows], np.maximum(table.class_counts, 1)
+    counts, sizes = counts[(table.all_rows & ~table.bits).any(axis=1)], table.class_counts
     if not per_class:
-        counts, sizes = counts.sum(axis=1, keepdims=True), np.array([table.n_rows])
+        counts, sizes = counts.sum(axis=1, keepdims=True), np.array([table.total])
     if not counts.any():
         return 0, 0.0
-    item, group = np.unravel_index(np.argmax(counts / sizes), counts.shape)
+    item, group = np.unravel_index(np.argmax(class_rates(counts, sizes)), counts.shape)
     return int(counts[item, group]), float(counts[item, group] / sizes[group])
 
 
@@ -166,7 +170,18 @@ def why_nothing(table: ItemBits, threshold: Threshold) -> str:
     )
 
 
-def _table_of(items: Any, y: Any) -> Patterns:
+def checked_weights(sample_weight: Any, n_rows: int) -> np.ndarray | None:
+    if sample_weight is None:
+        return None
+    weights = np.asarray(sample_weight)
+    if weights.shape != (n_rows,) or weights.dtype.kind not in "biuf":
+        raise FPCError(f"sample_weight must hold one number for each of the {n_rows:,} rows.")
+    if not (weights >= 0).all() or not 0 < weights.sum() < np.inf:
+        raise FPCError("sample_weight must be finite, never negative and not all zero.")
+    return weights.astype(float)
+
+
+def _table_of(items: Any, y: Any, sample_weight: Any) -> Patterns:
     frame = as_frame(items) if getattr(items, "shape", (0,))[1:] != (0,) else pd.DataFrame(items)
     if (frame.dtypes != np.dtype(bool)).any():
         for name in frame:
@@ -176,5 +191,7 @@ def _table_of(items: Any, y: Any) -> Patterns:
                 )
     one_class = np.array(["all"]), np.zeros(len(frame), np.int64)
     classes, labels = one_class if y is None else encode_labels(y, len(frame))
-    table = ItemBits.pack([frame.to_numpy(bool).T], labels, len(classes))
+    table = ItemBits.pack(
+        [frame.to_numpy(bool).T], labels, len(classes), checked_weights(sample_weight, len(frame))
+    )
     return no_patterns(table, tuple(Item(name, "present") for name in frame.columns.tolist()), classes)

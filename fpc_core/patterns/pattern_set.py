@@ -12,7 +12,7 @@ from fpc_core.items.item import Item, describe
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.wording import quote
 from fpc_core.patterns.bitsets import NO_ITEM, ItemBits
-from fpc_core.patterns.measures import fisher_score, information_gain
+from fpc_core.patterns.measures import class_rates, fisher_score, information_gain
 from fpc_core.patterns.ranking import places_by_name, rank
 from fpc_core.runtime.lazy import cached_property
 from fpc_core.settings.checks import check_whole
@@ -78,8 +78,8 @@ class Patterns:
     def passing(self, wanted: PatternFilter, focus: Any = None) -> np.ndarray:
         """The positions of the patterns that pass, in the order asked for. Gain settles ties."""
         sizes, matched = self.table.class_counts, self.counts.sum(axis=1)
-        confidence = self.counts[np.arange(len(self)), self.label] / np.maximum(matched, 1)
-        lift = confidence * self.table.n_rows / sizes[self.label]
+        confidence = self.counts[np.arange(len(self)), self.label] / np.where(matched, matched, 1)
+        lift = confidence * self.table.total / sizes[self.label]
         passes = (matched >= wanted.min_count) & (confidence >= wanted.min_confidence)
         passes &= lift >= wanted.min_lift * (1 - 1e-12)
         if focus is not None:
@@ -105,7 +105,7 @@ class Patterns:
         return "\n".join([self.summary(), *self.notes, *([top.round(3).to_string()] if len(self) else [])])
 
     def summary(self) -> str:
-        return f"{len(self):,} patterns in {self.table.n_rows:,} rows" + (
+        return f"{len(self):,} patterns in {round(self.table.total):,} rows" + (
             "" if self.complete else " (incomplete)"
         )
 
@@ -131,7 +131,7 @@ class Patterns:
 
     @cached_property
     def label(self) -> np.ndarray:
-        return np.argmax(self.counts / np.maximum(self.table.class_counts, 1), axis=1)
+        return np.argmax(class_rates(self.counts, self.table.class_counts), axis=1)
 
     @cached_property
     def length(self) -> np.ndarray:
@@ -155,11 +155,11 @@ class Patterns:
         return Patterns(self.table, self.items, self.classes, itemsets, self.table.count(itemsets))
 
     def frame_of(self, which: np.ndarray) -> pd.DataFrame:
-        part, sizes, n_rows = self.take(which), self.table.class_counts, self.table.n_rows
+        part, sizes, n_rows = self.take(which), self.table.class_counts, self.table.total
         names = [str(item) for item in self.items]
         ids = [[item for item in row if item != NO_ITEM] for row in part.itemsets.tolist()]
         matched, own = part.counts.sum(axis=1), part.counts[np.arange(len(part)), part.label]
-        confidence = own / np.maximum(matched, 1) if self._has_labels else np.full(len(part), np.nan)
+        confidence = own / np.where(matched, matched, 1) if self._has_labels else np.full(len(part), np.nan)
         columns: dict[str, Any] = {
             "pattern": pd.array([describe(self.items[at] for at in row) for row in ids], dtype=str),
             "itemsets": pd.Series([frozenset(names[at] for at in row) for row in ids], dtype=object),

@@ -7,7 +7,6 @@ import numpy as np
 from fpc_core.patterns.bitsets import ItemBits
 from fpc_core.patterns.collector import Collector, Found
 from fpc_core.patterns.kernels.search import FINISHED, NOT_STARTED, Problem, Stack, search_step
-from fpc_core.patterns.measures import xlogx_table
 from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.patterns.threshold import Threshold
 from fpc_core.runtime.cancel import checkpoint
@@ -19,6 +18,7 @@ KINDS = ("all", "closed", "minimal")
 MAX_WORK = 20_000_000_000
 _STEP_WORK = 20_000_000
 _TRY_OVERHEAD = 40
+_WEIGHING_COST = 4
 _SMALL_BYTES = 2**23  # A search that holds less never waits for memory.
 # Every subset of a frequent or minimal pattern is one too, so no budget reaches this length.
 _LONGEST_OPEN = 40
@@ -33,7 +33,8 @@ def search(
     """
     table = source.table
     n_classes, n_words = len(table.class_counts), table.bits.shape[1]
-    is_frequent = threshold.reached(table.count(table.singles()))
+    alone = table.count(table.singles())
+    is_frequent = threshold.reached(alone)
     closers = np.setdiff1d(np.flatnonzero(is_frequent), items) if kind == "closed" else np.empty(0, np.int64)
     frequent = int(np.count_nonzero(is_frequent[items])) + len(closers)
     possible = frequent if kind == "closed" else min(frequent, _LONGEST_OPEN)
@@ -44,16 +45,17 @@ def search(
         table.class_counts,
         threshold.class_needs,
         threshold.table_need,
-        xlogx_table(table.n_rows),
+        table.logs,
         KINDS.index(kind),
         int(longest),
         closers,
     )
-    stack = _root(table, items[np.argsort(source.places[items])], kind, longest)
+    # Rare items first: their branches die soonest, which shortens every list of candidates.
+    stack = _root(table, items[np.lexsort((source.places[items], alone[items].sum(axis=1)))], kind, longest)
     capacity = max(2**17 // (longest + n_classes), 64) + (0 if kind == "closed" else len(table.bits))
-    itemsets, counts = np.empty((capacity, longest), np.int32), np.empty((capacity, n_classes), np.int32)
+    itemsets, counts = np.empty((capacity, longest), np.int32), table.empty_counts(capacity)
     best = Collector(table.class_counts, source.places, keep)
-    try_cost = n_words + _TRY_OVERHEAD + 4 * n_classes
+    try_cost = n_words * (1 if table.weights is None else _WEIGHING_COST) + _TRY_OVERHEAD + 4 * n_classes
     depth, work, has_room = NOT_STARTED, 0, False
     with ExitStack() as held:
         while depth != FINISHED and work < MAX_WORK:
@@ -64,7 +66,15 @@ def search(
                 has_room = True
             max_tries = _STEP_WORK // try_cost + 1
             depth, found, tries = search_step(
-                problem, stack, depth, best.floor, best.floor_length, max_tries, itemsets, counts
+                problem,
+                table.bit_weights,
+                stack,
+                depth,
+                best.floor,
+                best.floor_length,
+                max_tries,
+                itemsets,
+                counts,
             )
             work += tries * try_cost + 200 * found
             best.add(itemsets[:found], counts[:found])
@@ -86,7 +96,6 @@ def _root(table: ItemBits, items: np.ndarray, kind: str, longest: int) -> Stack:
         path=np.zeros(len(table.bits) + 1, np.int32),
         held_out=np.zeros((depths, depths, n_words) if kind == "minimal" else (0, 0, 0), np.uint64),
     )
-    stack.rows[0], stack.size[0], stack.n_children[0] = table.all_rows, table.n_rows, len(items)
-    # Rare items first: their branches die soonest, which shortens every list of candidates.
-    stack.children[0] = items[np.argsort(np.bitwise_count(table.bits).sum(axis=1)[items], kind="stable")]
+    stack.rows[0], stack.size[0] = table.all_rows, table.n_rows
+    stack.children[0], stack.n_children[0] = items, len(items)
     return stack

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from fpc_core.patterns.bitsets import ItemBits, count_common
-from fpc_core.patterns.measures import gain_of, information_gain, xlogx_table
+from fpc_core.patterns.bitsets import ItemBits, weigh_common
+from fpc_core.patterns.measures import gain_of, information_gain
 from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.runtime.kernel import lean_kernel
 
@@ -28,7 +28,7 @@ def shortlist(source: Patterns, size: int) -> np.ndarray:
     columns = np.unique([item.feature for item in source.items], return_inverse=True)[1][by_name]
     gains = information_gain(table.count(table.singles()), table.class_counts)
     relevance = np.maximum(gains, _synergy(table, gains))
-    return np.sort(by_name[_pick_unlike(table.bits, columns, relevance, size)])
+    return np.sort(by_name[_pick_unlike(table, columns, relevance, size)])
 
 
 def _synergy(table: ItemBits, gains: np.ndarray) -> np.ndarray:
@@ -39,10 +39,12 @@ def _synergy(table: ItemBits, gains: np.ndarray) -> np.ndarray:
     own = information_gain(table.count(table.singles()[tried]), table.class_counts)
     # 2 ln 2 × rows × gain is χ² with one degree of freedom for each class but one; allow for every pair.
     degrees, surprise = len(table.class_counts) - 1, 2 * math.log(len(tried))
-    by_chance = (degrees + 2 * math.sqrt(degrees * surprise) + 2 * surprise) / (math.log(4) * table.n_rows)
-    best, tally = np.zeros(len(tried)), np.zeros(len(table.class_counts), np.int32)
-    xlogx = xlogx_table(table.n_rows)
-    _best_pairs(table.bits[tried], table.starts, table.class_counts, xlogx, own, tally, best)
+    by_chance = (degrees + 2 * math.sqrt(degrees * surprise) + 2 * surprise) / (math.log(4) * table.total)
+    best, tally = np.zeros(len(tried)), table.empty_counts(1)[0]
+    xlogx = table.logs
+    _best_pairs(
+        table.bits[tried], table.starts, table.bit_weights, table.class_counts, xlogx, own, tally, best
+    )
     synergy = np.zeros(len(gains))
     synergy[tried] = np.where(best > by_chance, best, 0)
     return synergy
@@ -52,8 +54,9 @@ def _synergy(table: ItemBits, gains: np.ndarray) -> np.ndarray:
 def _best_pairs(
     bits: np.ndarray,
     starts: np.ndarray,
+    bit_weights: np.ndarray | None,
     class_counts: np.ndarray,
-    xlogx: np.ndarray,
+    xlogx: np.ndarray | None,
     own: np.ndarray,
     tally: np.ndarray,
     best: np.ndarray,
@@ -61,22 +64,22 @@ def _best_pairs(
     for a in range(len(bits)):
         for b in range(a):
             for label in range(len(tally)):
-                tally[label] = count_common(bits[a], bits[b], starts[label], starts[label + 1])
+                tally[label] = weigh_common(bits[a], bits[b], starts[label], starts[label + 1], bit_weights)
             extra = gain_of(tally, class_counts, xlogx) - own[a] - own[b]
             best[a], best[b] = max(best[a], extra), max(best[b], extra)
 
 
-def _pick_unlike(bits: np.ndarray, columns: np.ndarray, relevance: np.ndarray, size: int) -> list[int]:
+def _pick_unlike(table: ItemBits, columns: np.ndarray, relevance: np.ndarray, size: int) -> list[int]:
     """A marginal only falls, so just the leader's is brought up to date. A text has thousands of items."""
-    marginal, sizes, picks = relevance.copy(), np.bitwise_count(bits).sum(axis=1), list[int]()
+    bits, marginal, picks = table.bits, relevance.copy(), list[int]()
     picked_in: dict[int, list[int]] = {}
     compared = np.zeros(len(bits), int)
     while len(picks) < size:
         leader = int(marginal.argmax())
         alike = picked_in.setdefault(columns[leader], [])
         if new := alike[compared[leader] :]:
-            common = np.bitwise_count(bits[new] & bits[leader]).sum(axis=1)
-            jaccard = common / np.maximum(sizes[new] + sizes[leader] - common, 1)
+            common, either = table.size_of(bits[new] & bits[leader]), table.size_of(bits[new] | bits[leader])
+            jaccard = common / np.where(either, either, 1)
             redundancy = (jaccard * np.minimum(relevance[new], relevance[leader])).max()
             marginal[leader] = min(marginal[leader], relevance[leader] - redundancy)
             compared[leader] = len(alike)

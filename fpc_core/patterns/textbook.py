@@ -32,10 +32,13 @@ def textbook_search(
             f"The {miner} miner would have to list more than {MAX_TEXTBOOK_PATTERNS:,} patterns. "
             "Raise min support, lower the length limit, or use the bitset miner."
         )
-    masks = table.unpack(table.bits[items]).T
+    if table.class_counts.dtype.kind == "f":
+        raise FPCError(f"The {miner} miner cannot count fractional weights. Use the bitset miner.")
+    repeats = 1 if table.weights is None else table.weights.astype(np.int64)
+    masks, labels = table.unpack(table.bits[items]).T.repeat(repeats, axis=0), table.labels.repeat(repeats)
     parts = [(masks, threshold.table_need)]
     if threshold.per_class:
-        parts = [(masks[table.labels == label], need) for label, need in enumerate(threshold.class_needs)]
+        parts = [(masks[labels == label], need) for label, need in enumerate(threshold.class_needs)]
     options = {"low_memory": True} if miner == "apriori" else {}
     frequent: set[frozenset[int]] = set()
     for rows, need in parts:

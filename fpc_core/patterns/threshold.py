@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -32,14 +33,19 @@ class Threshold:
 
     @property
     def class_needs(self) -> np.ndarray:
-        needs = [
-            rows_needed(self.min_support, size) if self.per_class else _NEVER for size in self.class_counts
-        ]
-        return np.array(needs, np.int64)
+        return np.array([self._need(size, self.per_class) for size in self.class_counts])
 
     @property
-    def table_need(self) -> int:
-        return _NEVER if self.per_class else rows_needed(self.min_support, int(self.class_counts.sum()))
+    def table_need(self) -> float:
+        return self._need(self.class_counts.sum(), not self.per_class)
+
+    def _need(self, size: Any, applies: bool) -> float:
+        if self.class_counts.dtype.kind != "f":
+            return rows_needed(self.min_support, int(size)) if applies else _NEVER
+        if not applies or not size:
+            return math.inf
+        # Fractional weights have no whole rows to round up to, and their sums have rounding errors.
+        return float(self.min_support * (1 if is_whole(self.min_support) else size) * (1 - 1e-12))
 
     def reached(self, counts: np.ndarray) -> np.ndarray:
         if not self.per_class:

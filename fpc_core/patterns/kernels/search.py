@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fpc_core.patterns.bitsets import NO_ITEM, count_common
+from fpc_core.patterns.bitsets import NO_ITEM, count_common, weigh_common
 from fpc_core.patterns.measures import best_gain_within, gain_of
 from fpc_core.runtime.kernel import inlined, lean_kernel
 
@@ -21,8 +21,8 @@ class Problem(NamedTuple):
     starts: np.ndarray
     class_counts: np.ndarray
     class_needs: np.ndarray  # Frequent means this many rows in some class,
-    table_need: int  # or this many in all.
-    xlogx: np.ndarray
+    table_need: float  # or this many in all.
+    logs: np.ndarray | None
     kind: int
     max_length: int
     closers: np.ndarray  # Items that are not searched, but join a closed pattern whose rows they all hold.
@@ -44,6 +44,7 @@ class Stack(NamedTuple):
 @lean_kernel
 def search_step(
     problem: Problem,
+    bit_weights: np.ndarray | None,
     stack: Stack,
     depth: int,
     floor: float,
@@ -53,7 +54,7 @@ def search_step(
     counts: np.ndarray,
 ) -> tuple[int, int, int]:
     """Write patterns that could beat gain `floor` at `floor_length`; return the depth, patterns and tries."""
-    bits, starts, class_counts, class_needs, table_need, xlogx, kind, max_length, closers = problem
+    bits, starts, class_counts, class_needs, table_need, logs, kind, max_length, closers = problem
     path, found, tries = stack.path, 0, 0
     room = len(counts) - (2 if kind == CLOSED else len(bits) + 1)
     while depth != FINISHED and found <= room and tries < max_tries:
@@ -74,10 +75,12 @@ def search_step(
         rows, length, n_children = stack.rows[depth], stack.length[depth], 0
         for item in candidates:
             tally = counts[found]
-            size = _count_if_frequent(starts, class_needs, table_need, rows, bits[item], tally)
+            size = _count_if_frequent(starts, bit_weights, class_needs, table_need, rows, bits[item], tally)
             if size == 0:
                 continue
-            if size == stack.size[depth] and kind != ALL:
+            # Sums of weights are rounded, so they cannot tell whether the item holds every row.
+            holds_all = size == stack.size[depth] if bit_weights is None else _is_subset(rows, bits[item])
+            if holds_all and kind != ALL:
                 if kind == MINIMAL:
                     continue
                 if depth > 0:
@@ -85,7 +88,7 @@ def search_step(
                     length += 1
                     continue
             if floor >= 0:
-                reach = best_gain_within(tally, class_counts, xlogx)
+                reach = best_gain_within(tally, class_counts, logs)
                 if reach < floor or (reach == floor and length >= floor_length):
                     continue
             if kind == MINIMAL and not _keeps_minimal(stack.held_out[depth], depth, bits[item]):
@@ -94,7 +97,7 @@ def search_step(
             n_children += 1
             if kind != CLOSED:
                 path[length] = item
-                found += _write(class_counts, xlogx, path, length + 1, floor, itemsets[found], tally)
+                found += _write(class_counts, logs, path, length + 1, floor, itemsets[found], tally)
         closed_length = length
         if kind == CLOSED and 0 < length <= max_length:
             for item in closers:
@@ -103,8 +106,8 @@ def search_step(
                     closed_length += 1
             if closed_length <= max_length:
                 tally = counts[found]
-                _count_if_frequent(starts, class_needs, table_need, rows, rows, tally)
-                found += _write(class_counts, xlogx, path, closed_length, floor, itemsets[found], tally)
+                _count_if_frequent(starts, bit_weights, class_needs, table_need, rows, rows, tally)
+                found += _write(class_counts, logs, path, closed_length, floor, itemsets[found], tally)
         can_grow = closed_length + (kind != CLOSED) < max_length
         stack.length[depth], stack.next_child[depth] = length, 0
         stack.n_children[depth] = n_children if can_grow else 0
@@ -141,15 +144,16 @@ def _descend(bits: np.ndarray, kind: int, stack: Stack, depth: int) -> bool:
 @inlined
 def _count_if_frequent(
     starts: np.ndarray,
+    bit_weights: np.ndarray | None,
     class_needs: np.ndarray,
-    table_need: int,
+    table_need: float,
     rows: np.ndarray,
     passing: np.ndarray,
     tally: np.ndarray,
-) -> int:
+) -> float:
     size, frequent = 0, False
     for label in range(len(tally)):
-        count = count_common(rows, passing, starts[label], starts[label + 1])
+        count = weigh_common(rows, passing, starts[label], starts[label + 1], bit_weights)
         tally[label] = count
         size += count
         frequent |= count >= class_needs[label]
@@ -159,14 +163,14 @@ def _count_if_frequent(
 @inlined
 def _write(
     class_counts: np.ndarray,
-    xlogx: np.ndarray,
+    logs: np.ndarray | None,
     path: np.ndarray,
     length: int,
     floor: float,
     itemset: np.ndarray,
     tally: np.ndarray,
 ) -> int:
-    if floor > 0 and gain_of(tally, class_counts, xlogx) < floor:
+    if floor > 0 and gain_of(tally, class_counts, logs) < floor:
         return 0
     for at in range(length):
         place = at
