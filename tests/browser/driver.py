@@ -28,13 +28,19 @@ _OFFLINE = [
 IS_IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
     && !!document.querySelector(
         '.st-key-page_body [data-testid=stElementContainer], [data-testid=stException]')
-    && !document.querySelector('[data-testid=stProgress], [data-testid=stSkeleton], [data-stale=true]')"""
+    && !document.querySelector(
+        '[data-testid=stProgress], [data-testid=stSkeleton], [data-stale=true], .is-holding')"""
 
-_WATCH = """() => {
-    window.hasRun = false;
-    new MutationObserver(() => { window.hasRun = true }).observe(
-        document.querySelector('[data-testid=stApp]'), { attributeFilter: ['data-test-script-state'] });
-}"""
+_RUNS = Path(__file__).with_name("runs.js")
+# A frame passes between a message and its drawing, and between a drawing and a message that it causes.
+_SETTLED = f"""async () => {{
+    const isIdle = {IS_IDLE}, deadline = Date.now() + 120000;
+    for (let calm = 0; calm < 3; ) {{
+        await new Promise(wake => requestAnimationFrame(() => setTimeout(wake, calm ? 0 : 40)));
+        calm = window.runs?.asked === window.runs?.finished && isIdle() ? calm + 1 : 0;
+        if (Date.now() > deadline) throw Error(`The page did not settle: ${{JSON.stringify(window.runs)}}`);
+    }}
+}}"""
 
 
 @contextmanager
@@ -77,26 +83,24 @@ def visit(browser, address, viewport=LAPTOP, **context):
 def open_tab(context, address):
     page = context.new_page()
     page.set_default_timeout(120_000)
+    page.add_init_script(path=_RUNS)
     page.goto(address)
     return settle(page)
 
 
 def settle(page):
-    """Wait until nothing is running, and stays so: one run may start the next."""
-    while True:
-        page.wait_for_timeout(250)
-        page.wait_for_function(IS_IDLE, polling=100)
-        page.wait_for_timeout(250)
-        if page.evaluate(IS_IDLE):
-            return page
+    """Wait until every run that the page asked for has ended and is drawn."""
+    page.evaluate(_SETTLED)
+    return page
 
 
 def act(page, action):
-    """Do something that starts a run. On a busy machine that can come later than `settle` would wait."""
-    page.evaluate(_WATCH)
+    """Do something that asks for a run. Some controls do so only after a pause."""
+    before = page.evaluate("window.runs?.asked")
     action()
-    with suppress(PageTimeout):  # A run can also begin and end between two frames.
-        page.wait_for_function("window.hasRun", timeout=15_000, polling=50)
+    if before is not None:
+        with suppress(PageTimeout):
+            page.wait_for_function(f"window.runs.asked !== {before}", timeout=5000, polling=20)
     return page
 
 
@@ -115,11 +119,10 @@ def choose(page, label, option, wait=True):
     entry = page.get_by_role("option", name=option, exact=True)
     box.scroll_into_view_if_needed()
     for _ in range(5):  # A list that opens while the page scrolls closes again.
-        page.wait_for_timeout(300)
         if not entry.is_visible():
             box.click()
         with suppress(PageTimeout):
-            act(page, lambda: entry.click(timeout=5000))
+            act(page, lambda: entry.click(timeout=3000))
             return settle(page) if wait else page
     raise AssertionError(f"{label} does not offer {option}.")
 
@@ -135,7 +138,7 @@ def unfold(page, label):
     folded = page.locator("details").filter(has=page.locator("summary", has_text=label)).last
     if folded.get_attribute("open") is None:
         folded.locator("summary").first.click()
-        page.wait_for_timeout(500)
+        folded.evaluate("own => Promise.allSettled(own.getAnimations().map(move => move.finished))")
         settle(page)
     return page
 
@@ -164,7 +167,7 @@ def download(page, label):
 
 def pixel(page, key, x, y):
     """Where a point of a chart is on the screen."""
-    return page.locator(f".st-key-{key} .js-plotly-plot").evaluate(
+    return page.locator(f".st-key-{key} .js-plotly-plot:has(.nsewdrag)").evaluate(
         """(plot, [x, y]) => {
             const box = plot.getBoundingClientRect(), { xaxis, yaxis } = plot._fullLayout;
             return [box.left + xaxis._offset + xaxis.l2p(x), box.top + yaxis._offset + yaxis.l2p(y)];
@@ -175,7 +178,7 @@ def pixel(page, key, x, y):
 
 def click_point(page, key, x, y):
     page.mouse.move(*pixel(page, key, x, y))
-    page.wait_for_timeout(200)
+    page.locator(f".st-key-{key} .hovertext").first.wait_for(state="attached")
     page.mouse.down()
     return settle(act(page, page.mouse.up))
 

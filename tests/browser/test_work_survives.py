@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from fpc_core import load_model
 from fpc_core.cli import main as fpc
-from tests.browser.driver import act, choose, download, enter, go_to, settle, unfold, upload
+from tests.browser.driver import act, choose, download, enter, go_to, open_tab, settle, unfold, upload
 
 PNG = b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR" + bytes(range(256))
 
@@ -80,9 +80,8 @@ def test_a_table_keeps_its_choices(visit, tmp_path, capsys):
     # As after a closed laptop: nothing is left of the tab's session but the address and the cookie.
     context, address = page.context, page.url
     page.close()
-    page = context.new_page()
-    page.goto(address)
-    has_the_choices(settle(page))
+    page = open_tab(context, address)
+    has_the_choices(page)
     expect(visit("/" + address.split("/", 3)[3]).get_by_text("needs a file (shop.csv)")).to_be_visible()
 
     saved = download(unfold(page, "Save or apply"), "Workspace")
