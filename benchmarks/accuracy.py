@@ -28,7 +28,7 @@ OURS: dict[str, Callable[[], Any]] = {
     "scorecard": ScorecardClassifier,
     "rules": RuleClassifier,
 }
-HOLD_OUT_FROM = 10_000
+HOLD_OUT_FROM = 15_000
 MEASURES = {
     "AUC": ("AUC, %", ".1f"),
     "accuracy": ("Accuracy, %", ".1f"),
@@ -91,6 +91,8 @@ def with_means(table: pd.DataFrame, two_class: list[str]) -> pd.DataFrame:
         "suite without monks-2": [name for name in datasets.SUITE if name != "monks-2"],
         "others": datasets.OTHERS,
         "small, noisy, numeric": datasets.NOISY,
+        "field": datasets.FIELD,
+        "unseen": datasets.UNSEEN,
     }
     parts = {title: table[table.index.isin(names)] for title, names in groups.items()}
     means = {f"**mean, {title} ({len(part)})**": part.mean(skipna=False) for title, part in parts.items()}
@@ -102,16 +104,18 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--folds", type=int, default=5)
     parser.add_argument("--seed", type=int, default=0, help="shuffles the folds")
-    parser.add_argument("--sets", nargs="+", default=datasets.SUITE + datasets.OTHERS + datasets.NOISY)
+    parser.add_argument("--sets", nargs="+", default=datasets.ALL, help="names, or field or unseen")
     parser.add_argument("--models", nargs="+", default=[*OURS, *PEERS], choices=[*OURS, *PEERS])
     parser.add_argument("--keep", type=Path, help="a folder of results: what it holds is not run again")
     parser.add_argument("--n-jobs", type=int, default=-1)
     options = parser.parse_args()
+    groups = {"field": datasets.FIELD, "unseen": datasets.UNSEEN}
+    names = dict.fromkeys(name for given in options.sets for name in groups.get(given, [given]))
     results, two_class = {}, []
     with Parallel(options.n_jobs) as pool:
-        for name in tqdm(datasets.available(options.folder, options.sets)):
+        for name in tqdm(datasets.available(options.folder, list(names))):
             X, y = datasets.load(options.folder, name)
-            two_class += [name] * (y.nunique() == 2 and name not in datasets.NOISY)
+            two_class += [name] * (y.nunique() == 2 and name in datasets.SUITE + datasets.OTHERS)
             for model in options.models:
                 compute = partial(run, X, y, model, options.folds, options.seed, pool)
                 file_name = f"{model}.{name}.{options.folds}.{options.seed}.json"
