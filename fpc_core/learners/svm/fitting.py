@@ -8,10 +8,12 @@ import numpy as np
 from scipy.special import log_softmax
 
 from fpc_core.learners.linear import Linear, by_class
-from fpc_core.learners.svm.kernel import Design, descend, row_products
+from fpc_core.learners.svm.kernel import Design, centred, descend, hash_rows, merge_rows
+from fpc_core.learners.svm.newton import newton
 from fpc_core.learners.training import Training
 from fpc_core.patterns.bitsets import ItemBits, transpose
 from fpc_core.runtime.cancel import checkpoint
+from fpc_core.runtime.kernel import for_kernel
 
 Features = Callable[[Training], np.ndarray]
 
@@ -20,6 +22,8 @@ STRENGTHS = (0.25, 1.0, 4.0, 16.0, 64.0)
 _MAX_EPOCHS = 200
 _STEP_WORDS = 30_000_000
 _TOLERANCE = 0.1
+# The descent needs more epochs as rows get heavier. Newton's method does not, but is cubic in its size.
+_HEAVY_ROW, _NEWTON_WORK = 8, 10**9
 
 
 @dataclass(frozen=True)
@@ -31,21 +35,22 @@ class Cost:
 
 
 def fit_svm(table: ItemBits, itemsets: np.ndarray, cost: Cost, class_weights: np.ndarray) -> Linear:
-    return next(_path(table, itemsets, [cost], class_weights))
+    return next(svm_path(table, itemsets, [cost], class_weights))
 
 
 def choose_cost(training: Training, itemsets: np.ndarray, class_weights: np.ndarray) -> Cost:
     """The strength with the least squared hinge loss on inner folds."""
     costs = [Cost(strength) for strength in STRENGTHS]
-    scores, labels = _held_out_scores(training, partial(training.seen_by, itemsets), costs, class_weights)
+    features = partial(training.seen_by, itemsets)
+    scores, labels, weights = held_out_scores(training, features, costs, class_weights)
     signs = _signs(labels, len(class_weights)).T
-    losses = (np.maximum(1 - signs * scores, 0) ** 2).sum(axis=2) @ class_weights[labels]
+    losses = (np.maximum(1 - signs * scores, 0) ** 2).sum(axis=2) @ (class_weights[labels] * weights)
     return costs[int(np.argmin(losses))]
 
 
 def temperature(training: Training, features: Features, cost: Cost, class_weights: np.ndarray) -> float:
     """The factor that turns the SVM's scores into log-odds, fitted on inner folds."""
-    scores, labels = _held_out_scores(training, features, [cost], class_weights)
+    scores, labels, _ = held_out_scores(training, features, [cost], class_weights)
     return fit_scale(by_class(scores[0]), labels, class_weights)
 
 
@@ -64,59 +69,64 @@ def fit_scale(scores: np.ndarray, labels: np.ndarray, class_weights: np.ndarray)
     return float(np.exp(minimize_scalar(loss, bounds=(-4, 3), options={"xatol": 0.01}).x))
 
 
-def _held_out_scores(
+def held_out_scores(
     training: Training, features: Features, costs: Sequence[Cost], class_weights: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Scores as costs by rows by classes, and the labels of those rows."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Scores of the inner folds as costs by rows by classes, and the labels and weights of those rows."""
     scores = [
         [
             model.pattern_scores(held_out)
-            for model in _path(inner.table, features(inner), costs, class_weights)
+            for model in svm_path(inner.table, features(inner), costs, class_weights)
         ]
         for inner, held_out in training.inner_folds
     ]
-    return np.concatenate(scores, axis=1), np.concatenate([rows.labels for _, rows in training.inner_folds])
+    labels, weights = zip(*((rows.labels, _weights(rows)) for _, rows in training.inner_folds), strict=True)
+    return np.concatenate(scores, axis=1), np.concatenate(labels), np.concatenate(weights)
+
+
+def _weights(table: ItemBits) -> np.ndarray:
+    return np.ones(len(table.labels)) if table.weights is None else for_kernel(table.weights, float)
 
 
 def _signs(labels: np.ndarray, n_classes: int) -> np.ndarray:
     return np.where(labels == np.arange(n_classes == 2, n_classes)[:, None], 1.0, -1.0)
 
 
-def _path(
+def svm_path(
     table: ItemBits, itemsets: np.ndarray, costs: Sequence[Cost], class_weights: np.ndarray
 ) -> Iterator[Linear]:
     """A model for each cost, each starting from the one before."""
-    design, n_classes = _design(table, itemsets), len(class_weights)
-    labels, mean_norm = table.spread(table.labels), design.norms[table.positions].mean()
-    alphas = [np.zeros(len(labels)) for _ in range(1 if n_classes == 2 else n_classes)]
+    rows, labels, weights = _distinct_rows(table, itemsets)
+    design, total, size = centred(rows, weights), weights.sum(), len(itemsets)
+    is_heavy = total >= _HEAVY_ROW * len(rows) and len(rows) * size * min(len(rows), size) <= _NEWTON_WORK
+    problems = [(signs, np.zeros(len(rows))) for signs in _signs(labels, len(class_weights))]
+    mean_norm, solve = (design.norms * weights).sum() / total, newton if is_heavy else _descend
     for cost in costs:
-        row_costs = class_weights[labels] * cost.value / (mean_norm if cost.relative else 1)
-        fits = [
-            _solve(design, table.positions, np.where(labels == label, 1.0, -1.0), row_costs, alpha)
-            for label, alpha in enumerate(alphas, start=int(n_classes == 2))
-        ]
-        weights = np.column_stack([weights[: len(itemsets)] for weights, _ in fits]).astype(float)
-        yield Linear(itemsets, weights, np.array([intercept for _, intercept in fits]))
+        row_costs = class_weights[labels] * weights * (cost.value / (mean_norm if cost.relative else 1))
+        slopes, intercepts = zip(*(solve(design, row_costs, *own) for own in problems), strict=True)
+        yield Linear(itemsets, np.array(slopes, float)[:, :size].T, np.array(intercepts))
 
 
-def _solve(
-    design: Design, rows: np.ndarray, signs: np.ndarray, costs: np.ndarray, alphas: np.ndarray
+def _descend(
+    design: Design, costs: np.ndarray, signs: np.ndarray, alphas: np.ndarray
 ) -> tuple[np.ndarray, float]:
-    step = max(_STEP_WORDS // (design.rows.shape[1] + 8), 2 * len(rows))
-    for _ in range(0, min(_MAX_EPOCHS * len(rows), max(12 * len(rows), 1_000_000)), step):
+    n_rows = len(signs)
+    step = max(_STEP_WORDS // (design.rows.shape[1] + 8), 2 * n_rows)
+    for _ in range(0, min(_MAX_EPOCHS * n_rows, max(12 * n_rows, 1_000_000)), step):
         checkpoint()
-        visits = min(step, _MAX_EPOCHS * len(rows))
-        weights, intercept, converged = descend(design, rows, signs, costs, alphas, _TOLERANCE, visits)
+        visits = min(step, _MAX_EPOCHS * n_rows)
+        weights, intercept, converged = descend(design, signs, costs, alphas, _TOLERANCE, visits)
         if converged:
             break
     return weights, intercept
 
 
-def _design(table: ItemBits, itemsets: np.ndarray) -> Design:
-    covers = table.cover(itemsets)
-    rows = transpose(covers)
-    means = np.zeros(64 * rows.shape[1], np.float32)
-    means[: len(covers)] = np.bitwise_count(covers).sum(axis=1) / table.n_rows
-    along_mean = row_products(rows, np.arange(len(rows)), means)
-    norms = np.bitwise_count(rows).sum(axis=1) - 2 * along_mean + np.square(means, dtype=float).sum() + 1
-    return Design(rows, means, along_mean, norms)
+def _distinct_rows(table: ItemBits, itemsets: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each kind of row once, as a bitset of features, with its label and its total weight.
+
+    They are ordered by content. So whole weights give exactly what repeated rows give, in any order.
+    """
+    rows, labels = transpose(table.cover(itemsets)), for_kernel(table.labels, np.int64)
+    hashes = hash_rows(rows, table.positions, labels)
+    kept, weights = merge_rows(hashes, np.argsort(hashes), _weights(table))
+    return rows[table.positions[kept]], labels[kept], weights

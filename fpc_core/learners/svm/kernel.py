@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fpc_core.patterns.bitsets import count_common
 from fpc_core.patterns.kernels.intrinsics import masked_add, masked_sum
 from fpc_core.runtime.kernel import inlined, kernel
 
@@ -20,26 +21,66 @@ class Design(NamedTuple):
 
 
 @kernel
-def row_products(rows: np.ndarray, which: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    products = np.empty(len(which))
-    for at, row in enumerate(which):
-        products[at] = masked_sum(rows[row], rows[row], weights)
-    return products
+def hash_rows(rows: np.ndarray, positions: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    hashes = np.empty(len(positions), np.uint64)
+    for at, position in enumerate(positions):
+        mixed = _mix(np.uint64(labels[at] + 1))
+        for word in rows[position]:
+            mixed = _mix(mixed ^ word)
+        hashes[at] = mixed
+    return hashes
+
+
+@inlined
+def _mix(word: np.uint64) -> np.uint64:
+    """The last step of SplitMix64."""
+    word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return word ^ (word >> np.uint64(31))
+
+
+@kernel
+def merge_rows(hashes: np.ndarray, order: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """One row of each hash that has any weight, in this `order`, and the sum of its weights."""
+    kept, sums, size = np.empty(len(order), np.int64), np.zeros(len(order)), 0
+    for row in order:
+        if weights[row] > 0:
+            if size == 0 or hashes[row] != hashes[kept[size - 1]]:
+                kept[size] = row
+                size += 1
+            sums[size - 1] += weights[row]
+    return kept[:size], sums[:size]
+
+
+@kernel
+def centred(rows: np.ndarray, weights: np.ndarray) -> Design:
+    means, total, mean_square = np.zeros(64 * rows.shape[1], np.float32), 0.0, 0.0
+    for at, weight in enumerate(weights):
+        masked_add(rows[at], means, weight)
+        total += weight
+    for at in range(len(means)):
+        means[at] /= total
+        mean_square += np.float64(means[at]) ** 2
+    along_mean, norms = np.zeros(len(rows)), np.zeros(len(rows))
+    for at in range(len(rows)):
+        along_mean[at] = masked_sum(rows[at], rows[at], means)
+        norms[at] = count_common(rows[at], rows[at], 0, rows.shape[1]) - 2 * along_mean[at] + mean_square + 1
+    return Design(rows, means, along_mean, norms)
 
 
 @kernel
 def descend(
     design: Design,
-    which: np.ndarray,
     signs: np.ndarray,
     costs: np.ndarray,
     alphas: np.ndarray,
     tolerance: float,
     max_visits: int,
 ) -> tuple[np.ndarray, float, bool]:
-    """Improve `alphas` in place on the rows `which`. Gives weights, intercept and whether it converged."""
+    """Improve `alphas` in place. Gives weights, intercept and whether it converged."""
     sums = np.zeros(len(design.means), np.float32)
-    pull, offset, converged = _epochs(design, which.copy(), signs, costs, alphas, sums, tolerance, max_visits)
+    order = np.arange(len(signs))
+    pull, offset, converged = _epochs(design, order, signs, costs, alphas, sums, tolerance, max_visits)
     mean_square = 0.0
     for at, mean in enumerate(design.means):
         sums[at] -= pull * mean
