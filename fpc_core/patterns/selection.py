@@ -1,15 +1,16 @@
 """MMRFS: pick patterns that are relevant, and unlike those already picked."""
 
+import math
 from dataclasses import dataclass, field
+from threading import Lock
 
 import numpy as np
 import pandas as pd
 
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
-from fpc_core.patterns.kernels.mmrfs import WAITING, Candidates, State, refresh, select_step
+from fpc_core.patterns.kernels.mmrfs import CHUNK, GONE, Candidates, Memo, Picks, State, select_step
 from fpc_core.patterns.pattern_set import Patterns
-from fpc_core.patterns.ranking import rank
 from fpc_core.runtime.cancel import checkpoint
 from fpc_core.settings.learning import check_settings
 
@@ -17,6 +18,7 @@ from fpc_core.settings.learning import check_settings
 HIGHEST_RELEVANCE = 1e9
 _STEP_WORK = 20_000_000
 _LONG_TABLE = 10_000  # From here, ruling an overlap out is cheaper than counting it.
+_MEMO_ENTRIES = 3  # For each pattern. The whole grid of a table like Austral needs 2.
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -68,128 +70,126 @@ def select_patterns(patterns: Patterns, delta: int = 3, *, measure: str = "infor
     >>> select_patterns(patterns, delta=1).to_frame()["pattern"].tolist()
     ['a', 'b']
     """
-    selector = Selector(patterns, delta, measure)
-    selector.run(len(patterns))
-    return selector.selection()
+    if not isinstance(patterns, Patterns):
+        raise FPCError(f"patterns must be the result of mine_patterns; got a {type(patterns).__name__}.")
+    check_settings(delta=delta, measure=measure)
+    return Selector(patterns, measure).select(delta)
 
 
 class Selector:
-    """One run of MMRFS, which can be paused after any pick."""
+    """MMRFS on one set of patterns. If it `remembers`, its runs share the overlaps that decided them."""
 
-    def __init__(self, patterns: Patterns, delta: int, measure: str, in_turn: bool = False) -> None:
-        if not isinstance(patterns, Patterns):
-            raise FPCError(f"patterns must be the result of mine_patterns; got a {type(patterns).__name__}.")
-        check_settings(delta=delta, measure=measure)
-        table, size = patterns.table, len(patterns)
-        relevance = np.minimum(patterns.score(measure), HIGHEST_RELEVANCE)
-        self.patterns, self.delta, self.in_turn = patterns, int(delta), in_turn
+    def __init__(self, patterns: Patterns, measure: str, remembers: bool = False) -> None:
+        table, relevance = patterns.table, np.minimum(patterns.score(measure), HIGHEST_RELEVANCE)
+        self.patterns, self._memo_lock = patterns, Lock()
         self.candidates = Candidates(
             table.bits,
             table.all_rows,
             table.starts,
             patterns.itemsets,
+            patterns.counts,
             relevance,
             patterns.label,
             patterns.places,
         )
-        self.state = State(
-            heap=np.arange(size, dtype=np.int32),
-            keys=relevance.copy(),
-            compared=np.zeros(size, np.int32),
-            nearest=np.full(size, -1, np.int32),
-            marginal=relevance.copy(),
-            discarded_at=np.full(size, WAITING, np.int32),
-            times_covered=np.zeros(64 * len(table.all_rows), np.int32),
-            needy=table.all_rows.copy(),
-            picks=np.empty(size, np.int32),
-            pick_rows=np.empty((256, len(table.all_rows)), np.uint64),
-            item_overlaps=np.zeros((len(table.bits) * (table.n_rows >= _LONG_TABLE), 256), np.int32),
-            pick_sizes=np.empty(size, np.int64),
-            pick_relevance=np.empty(size),
-            scratch=np.empty_like(table.all_rows),
-        )
-        self.n_waiting, self.n_picks, self._is_heap = size, 0, False
+        self._memo = self._new_memo(_MEMO_ENTRIES * len(patterns) // CHUNK if remembers else 0)
 
-    def run(self, max_picks: int) -> None:
-        max_work = _STEP_WORK // (len(self.state.scratch) + 40)
-        while self.n_waiting and self.n_picks < max_picks:
-            checkpoint(self._share_done())
-            if self.n_picks == len(self.state.pick_rows):
-                room = ((0, self.n_picks), (0, 0))
-                self.state = self.state._replace(
-                    pick_rows=np.pad(self.state.pick_rows, room),
-                    item_overlaps=np.pad(self.state.item_overlaps, room[::-1]),
-                )
-            stop_at = min(max_picks, len(self.state.pick_rows))
-            self.n_waiting, self.n_picks = select_step(
-                self.candidates,
-                self.state,
-                self._is_heap,
-                self.n_waiting,
-                self.n_picks,
-                stop_at,
-                min(self.delta, len(self.patterns) + 1),
-                self.in_turn,
-                max_work,
+    def select(self, delta: int, among: np.ndarray | None = None) -> Selection:
+        """`among` marks the candidates. Without it they are all the patterns."""
+        state, picks, n_picks = self.run(delta, among)
+        source, picked = self.patterns, picks.patterns[:n_picks].copy()
+        notes, short = source.notes, math.ceil(source.table.size_of(state.needy))
+        if short and n_picks:
+            text = (
+                f"Coverage fell short: {short:,} of {math.ceil(source.table.total):,} rows are covered fewer "
+                f"than δ = {delta} times, because no other pattern of their class matches them."
             )
-            self._is_heap = True
-
-    def _share_done(self) -> float:
-        """It ends when every row is covered or no pattern is left, whichever is nearer."""
-        covered = int(self.state.times_covered.sum()) / (self.delta * self.patterns.table.n_rows)
-        return max(covered, 1 - self.n_waiting / len(self.patterns))
-
-    def runners_up(self, size: int) -> np.ndarray:
-        """The patterns that came closest to the latest pick, by marginal gain just before it was made."""
-        state, batch = self.state, 64
-        is_waiting = state.discarded_at == WAITING
-        is_waiting[state.picks[: self.n_picks]] = False
-        waiting = np.flatnonzero(is_waiting)
-        while True:
-            checkpoint()
-            leaders = waiting
-            if batch < len(waiting):
-                leaders = waiting[np.argpartition(-state.marginal[waiting], batch)[:batch]]
-            itemsets = self.patterns.itemsets[leaders]
-            best = leaders[rank(itemsets, state.marginal[leaders], self.candidates.places, size)]
-            if (state.compared[best] == self.n_picks - 1).all():
-                return best
-            refresh(self.candidates, state, leaders, self.n_picks - 1)
-            batch *= 2
-
-    def passed_over(self) -> tuple[int | None, int]:
-        """The unpicked pattern of highest relevance, if that beats the latest pick's, and how many do.
-
-        Its `marginal` and `nearest` are brought to what they were just before that pick. It lost by
-        overlap, unless its `discarded_at` says that it covers no row in need.
-        """
-        relevance, picks = self.candidates.relevance, self.state.picks[: self.n_picks]
-        is_ahead = relevance > relevance[picks[-1]]
-        is_ahead[picks] = False
-        if not is_ahead.any():
-            return None, 0
-        tied = np.flatnonzero(is_ahead & (relevance == relevance[is_ahead].max()))
-        best = tied[self.patterns.take(tied).order(1)]
-        refresh(self.candidates, self.state, best, self.n_picks - 1)
-        return int(best[0]), int(is_ahead.sum())
-
-    def selection(self) -> Selection:
-        source, picks = self.patterns, self.state.picks[: self.n_picks].copy()
-        short = int(np.bitwise_count(self.state.needy).sum())
-        note = Note(
-            "rows_short",
-            f"Coverage fell short: {short:,} of {source.table.n_rows:,} rows are covered fewer than "
-            f"δ = {self.delta} times, because no other pattern of their class matches them.",
-        )
+            notes = (*notes, Note("rows_short", text))
         return Selection(
             source.table,
             source.items,
             source.classes,
-            source.itemsets[picks],
-            source.counts[picks],
+            source.itemsets[picked],
+            source.counts[picked],
             source.complete,
-            (*source.notes, note) if short and len(source) else source.notes,
+            notes,
             rows_short=short,
-            picks=picks,
-            marginal=uncapped(self.state.marginal[picks], self.candidates.relevance[picks]),
+            picks=picked,
+            marginal=uncapped(picks.marginal[:n_picks], picks.relevance[:n_picks]),
         )
+
+    def run(
+        self, delta: int, among: np.ndarray | None = None, max_picks: float = np.inf
+    ) -> tuple[State, Picks, int]:
+        """Until the end, or until at least `max_picks`. Gives the number of picks too."""
+        table, state, picks = self.patterns.table, self.start(among), self._new_picks(256)
+        delta, max_work = min(delta, len(self.patterns) + 1), _STEP_WORK // (len(state.rows) + 40)
+        floor, n_heap, n_picks = float(state.marginal.max()), 0, 0
+        has_memo = self._memo_lock.acquire(timeout=0.01)  # Another thread's long run is not waited for.
+        try:
+            memo = self._memo if has_memo else self._new_memo(0)
+            while floor != GONE and n_picks < max_picks:
+                checkpoint(self._share_done(state, delta) if n_picks else 0)
+                if n_picks == len(picks.patterns):
+                    picks = self._new_picks(2 * n_picks, picks)
+                floor, n_heap, n_picks = select_step(
+                    self.candidates,
+                    table.bit_weights,
+                    state,
+                    picks,
+                    memo,
+                    delta,
+                    max_work,
+                    floor,
+                    n_heap,
+                    n_picks,
+                )
+        finally:
+            if has_memo:
+                self._memo_lock.release()
+        return state, picks, n_picks
+
+    def start(self, among: np.ndarray | None = None) -> State:
+        size, all_rows = len(self.patterns), self.candidates.all_rows
+        marginal = np.full(size - size % 64 + 64, GONE)
+        marginal[:size] = (
+            self.candidates.relevance if among is None else np.where(among, self.candidates.relevance, GONE)
+        )
+        return State(
+            marginal,
+            compared=np.zeros(size, np.int32),
+            heap=np.empty(size, np.int32),
+            keys=np.empty(size),
+            times_covered=np.zeros(64 * len(all_rows), np.int32),
+            needy=all_rows.copy(),
+            rows=np.empty_like(all_rows),
+            limits=np.empty(64),
+        )
+
+    def _new_picks(self, room: int, old: Picks | None = None) -> Picks:
+        table = self.patterns.table
+        picks = Picks(
+            np.zeros(room, np.int32),
+            *np.zeros((3, room)),
+            counts=np.zeros((len(table.class_counts), room)),
+            item_overlaps=np.zeros((len(table.bits) * (table.n_rows >= _LONG_TABLE), room)),
+            rows=np.empty((room, len(table.all_rows)), np.uint64),
+        )
+        for new, part in zip(picks, old or (), strict=False):
+            new[tuple(map(slice, part.shape))] = part
+        return picks
+
+    def _new_memo(self, n_chunks: int) -> Memo:
+        last, room = np.full(len(self.patterns), -1, np.int32), n_chunks * CHUNK
+        return Memo(
+            last,
+            np.empty(n_chunks, np.int32),
+            np.empty(room, np.int32),
+            np.empty(room),
+            np.zeros(1, np.int32),
+        )
+
+    def _share_done(self, state: State, delta: int) -> float:
+        """It ends when every row is covered or no pattern is left, whichever is nearer."""
+        covered = int(state.times_covered.sum()) / (delta * self.patterns.table.n_rows)
+        return max(covered, 1 - np.count_nonzero(state.marginal != GONE) / len(self.patterns))

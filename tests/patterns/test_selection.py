@@ -4,6 +4,7 @@ import pytest
 
 from fpc_core import FPCError, Settings, Study, load_sample, mine_patterns, select_patterns
 from fpc_core.evaluation.exploring.trace import trace
+from fpc_core.patterns.selection import Selector
 from fpc_core.runtime.cancel import cancellable
 from tests.patterns import brute_force
 
@@ -85,3 +86,27 @@ def test_bad_input():
         select_patterns(mine_patterns(*brute_force.random_table(1)), 0)
     with pytest.raises(FPCError, match="mine_patterns"):
         select_patterns(pd.DataFrame())
+
+
+def test_a_selector_that_remembers_picks_what_a_fresh_one_does():
+    patterns = Study(*load_sample("vote")).explore(min_support=1, max_length=2).patterns
+    selector, rng = Selector(patterns, "information_gain", remembers=True), np.random.default_rng(0)
+    for _ in range(60):
+        among, delta = patterns.counts.max(axis=1) >= rng.integers(200), int(rng.integers(1, 30))
+        own, fresh = selector.select(delta, among), select_patterns(patterns.take(among), delta)
+        assert np.array_equal(own.itemsets, fresh.itemsets) and np.array_equal(own.marginal, fresh.marginal)
+
+
+@pytest.mark.parametrize("scale", [1, 0.25])
+def test_weights_select_what_repeated_rows_do(scale, monkeypatch):
+    monkeypatch.setattr("fpc_core.patterns.selection._LONG_TABLE", 30)
+    for seed in range(30):
+        items, labels = brute_force.random_table(seed)
+        times = np.random.default_rng(seed).integers(4, size=len(labels))
+        times[np.unique(labels, return_index=True)[1]] = 1
+        rows = np.repeat(np.arange(len(labels)), times)
+        repeated = select_patterns(mine_patterns(items.iloc[rows], labels[rows], 0.1), 2)
+        weighted = select_patterns(mine_patterns(items, labels, 0.1, sample_weight=scale * times), 2)
+        assert weighted.to_frame()["itemsets"].tolist() == repeated.to_frame()["itemsets"].tolist()
+        assert weighted.marginal == pytest.approx(repeated.marginal, abs=1e-9)
+        assert weighted.rows_short == np.ceil(scale * repeated.rows_short)

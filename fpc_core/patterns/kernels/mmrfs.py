@@ -1,14 +1,21 @@
-"""The MMRFS loop. A pattern's marginal gain only falls, so it waits in a heap under its last known value."""
+"""The MMRFS loop. A pattern's marginal gain only falls, so its last known value is an upper limit.
+
+Patterns wait in a flat array, and only the band of them above a falling floor is kept in a heap.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from fpc_core.patterns.bitsets import NO_ITEM, count_common, cover_into
+from fpc_core.patterns.bitsets import NO_ITEM, cover_into, weigh_common
 from fpc_core.patterns.kernels.intrinsics import lowest_bit
+from fpc_core.patterns.kernels.lanes import at_least
 from fpc_core.runtime.kernel import inlined, lean_kernel
 
-WAITING = -1
+GONE = -1.0  # The marginal gain of a pattern that is picked, discarded or no candidate.
+CHUNK = 16  # Entries of the memo.
+_BAND, _LAST_FLOOR = 0.85, 1e-6
+_ROUNDING = 1 - 1e-9
 
 
 class Candidates(NamedTuple):
@@ -16,159 +23,259 @@ class Candidates(NamedTuple):
     all_rows: np.ndarray
     starts: np.ndarray
     itemsets: np.ndarray
+    counts: np.ndarray
     relevance: np.ndarray
     label: np.ndarray
     places: np.ndarray  # Of the items, for ties.
 
 
-class State(NamedTuple):
-    heap: np.ndarray  # Pattern numbers,
-    keys: np.ndarray  # and beside them an upper limit on each one's marginal gain.
-    compared: np.ndarray  # How many of the picks each pattern has been compared with.
-    nearest: np.ndarray  # The pick that makes it most redundant.
+class Picks(NamedTuple):
+    """What a comparison needs of the picks. The room for them is a multiple of 64."""
+
+    patterns: np.ndarray
     marginal: np.ndarray
-    discarded_at: np.ndarray  # How many picks had been made, or WAITING.
+    relevance: np.ndarray
+    sizes: np.ndarray
+    counts: np.ndarray  # Classes by picks.
+    item_overlaps: np.ndarray  # 1 + the rows that an item shares with a pick, once counted. Long tables only.
+    rows: np.ndarray
+
+
+class State(NamedTuple):
+    marginal: np.ndarray  # By the picks that each pattern has met. Padded with GONE to a multiple of 64.
+    compared: np.ndarray  # How many of the picks that is.
+    heap: np.ndarray
+    keys: np.ndarray
     times_covered: np.ndarray
     needy: np.ndarray  # The rows still covered fewer than δ times.
-    picks: np.ndarray
-    pick_rows: np.ndarray
-    item_overlaps: np.ndarray  # 1 + the rows that an item shares with a pick, once counted. Long tables only.
-    pick_sizes: np.ndarray
-    pick_relevance: np.ndarray
-    scratch: np.ndarray
+    rows: np.ndarray  # Scratch space,
+    limits: np.ndarray  # and more.
+
+
+class Memo(NamedTuple):
+    """For each pick of earlier runs, the patterns that it made redundant and what it left of their gain.
+
+    A later run that makes the same pick lowers them at once. Each list is a chain of chunks.
+    """
+
+    last: np.ndarray  # By pick: the place of its latest entry, or -1.
+    earlier: np.ndarray  # By chunk: the last place of the chunk before it, or -1.
+    patterns: np.ndarray
+    marginal: np.ndarray
+    n_chunks: np.ndarray
 
 
 @lean_kernel
 def select_step(
     candidates: Candidates,
+    bit_weights: np.ndarray | None,
     state: State,
-    is_heap: bool,
-    n_waiting: int,
-    n_picks: int,
-    max_picks: int,
+    picks: Picks,
+    memo: Memo,
     delta: int,
-    in_turn: bool,
     max_work: int,
-) -> tuple[int, int]:
-    """Go on until `max_picks`, the end, or `max_work` bitset passes; return what waits and the picks.
-
-    A pattern that covers no needy row never will, so it is discarded as soon as it is seen, unless
-    `in_turn` asks for it to wait until it has the largest marginal gain, as in the plain loop.
-    """
-    bits, all_rows, starts, itemsets, relevance, labels, places = candidates
-    heap, keys, rows, needy, work, discards = state.heap, state.keys, state.scratch, state.needy, 0, 0
-    while True:
-        # Within a heap, only the top is ever changed.
-        for at in range(0 if is_heap else n_waiting // 2, -1, -1):
-            _sift_down(itemsets, places, heap, keys, at, n_waiting)
-        if n_waiting == 0 or n_picks >= max_picks or work >= max_work:
-            return n_waiting, n_picks
-        is_heap = in_turn or 24 * discards <= n_waiting
-        if not is_heap:
-            # Discarding every useless pattern in one sweep is cheaper than taking each from the top.
-            kept = 0
-            for at in range(n_waiting):
-                pattern = heap[at]
-                if _covers_needy(bits, itemsets[pattern], needy, starts, labels[pattern]):
-                    heap[kept], keys[kept] = pattern, keys[at]
-                    kept += 1
-                else:
-                    state.discarded_at[pattern] = n_picks
-            work, n_waiting, discards = work + n_waiting, kept, 0
+    floor: float,
+    n_heap: int,
+    n_picks: int,
+) -> tuple[float, int, int]:
+    """Go on until the room for picks or `max_work` is used up. The floor is GONE at the end."""
+    bits, _, starts, itemsets, _, _, labels, places = candidates
+    marginal, heap, keys, needy, work = state.marginal, state.heap, state.keys, state.needy, 0
+    while n_picks < len(picks.patterns) and work < max_work:
+        if n_heap == 0:
+            if floor == 0:
+                return GONE, 0, n_picks
+            floor = floor * _BAND if floor > _LAST_FLOOR else 0.0
+            for block in range(len(marginal) // 64):
+                found = at_least(marginal, block, floor)
+                while found:
+                    pattern = 64 * block + lowest_bit(found)
+                    found &= found - np.uint64(1)
+                    work += 1
+                    if _covers_needy(bits, itemsets[pattern], needy, starts, labels[pattern]):
+                        heap[n_heap], keys[n_heap] = pattern, marginal[pattern]
+                        n_heap += 1
+                    else:  # It never will.
+                        marginal[pattern] = GONE
+            for at in range(n_heap // 2 - 1, -1, -1):
+                _sift_down(itemsets, places, heap, keys, at, n_heap)
             continue
-        pattern, size = heap[0], 0
-        useful = _covers_needy(bits, itemsets[pattern], needy, starts, labels[pattern])
+        pattern = heap[0]
         work += 1
-        if useful or in_turn:
-            cover_into(rows, bits, all_rows, itemsets[pattern])
-            size = count_common(rows, rows, 0, len(rows))
-            work += 4 + _compare(candidates, state, pattern, size, n_picks)
-            if state.marginal[pattern] < keys[0]:
-                keys[0] = state.marginal[pattern]
-                continue
-        n_waiting -= 1
-        heap[0], keys[0] = heap[n_waiting], keys[n_waiting]
-        if not useful:
-            state.discarded_at[pattern] = n_picks
-            discards += 1
-            continue
-        state.picks[n_picks], state.pick_sizes[n_picks] = pattern, size
-        state.pick_relevance[n_picks] = relevance[pattern]
-        for word in range(len(rows)):
-            state.pick_rows[n_picks, word] = rows[word]
-        n_picks += 1
-        _count_cover(rows, needy, state.times_covered, starts, labels[pattern], delta)
-        if count_common(needy, needy, 0, len(rows)) == 0:
-            n_waiting = 0
+        if marginal[pattern] == keys[0]:
+            if not _covers_needy(bits, itemsets[pattern], needy, starts, labels[pattern]):
+                marginal[pattern] = GONE
+            else:
+                nearest, overlaps = _compare(candidates, bit_weights, state, picks, pattern, n_picks, floor)
+                work += 4 + overlaps
+                if nearest >= 0:
+                    _remember(memo, picks.patterns[nearest], pattern, marginal[pattern])
+                else:
+                    _keep(candidates, state, picks, pattern, n_picks)
+                    _recall(memo, pattern, marginal)
+                    n_picks += 1
+                    if _count_cover(state, starts, labels[pattern], delta):
+                        return GONE, 0, n_picks
+        if marginal[pattern] >= floor:
+            keys[0] = marginal[pattern]
+        else:
+            n_heap -= 1
+            heap[0], keys[0] = heap[n_heap], keys[n_heap]
+        _sift_down(itemsets, places, heap, keys, 0, n_heap)
+    return floor, n_heap, n_picks
 
 
 @lean_kernel
-def refresh(candidates: Candidates, state: State, patterns: np.ndarray, n_picks: int) -> None:
-    """Bring these patterns' marginal gains up to date, which changes nothing that the loop will do."""
-    rows = state.scratch
+def refresh(
+    candidates: Candidates,
+    bit_weights: np.ndarray | None,
+    state: State,
+    picks: Picks,
+    patterns: np.ndarray,
+    n_picks: int,
+    nearest: np.ndarray,
+) -> None:
+    """Compare these patterns with the first so many picks, and note which makes each most redundant."""
     for pattern in patterns:
-        cover_into(rows, candidates.bits, candidates.all_rows, candidates.itemsets[pattern])
-        _compare(candidates, state, pattern, count_common(rows, rows, 0, len(rows)), n_picks)
+        pick, _ = _compare(candidates, bit_weights, state, picks, pattern, n_picks, 0.0)
+        if pick >= 0:
+            nearest[pattern] = pick
 
 
 @inlined
 def _covers_needy(
     bits: np.ndarray, itemset: np.ndarray, needy: np.ndarray, starts: np.ndarray, label: int
 ) -> bool:
-    for word in range(starts[label], starts[label + 1]):
+    for word in range(np.uint64(starts[label]), np.uint64(starts[label + 1])):
         rest = needy[word]
         if rest:
             for item in itemset:
                 if item != NO_ITEM:
-                    rest &= bits[item, word]
+                    rest &= bits[np.uint64(item), word]
             if rest:
                 return True
     return False
 
 
 @inlined
-def _compare(candidates: Candidates, state: State, pattern: int, size: int, n_picks: int) -> int:
-    """Lower the pattern's marginal gain by the picks it has not met; return how many overlaps that took."""
-    itemset, own, work = candidates.itemsets[pattern], candidates.relevance[pattern], 0
-    for pick in range(state.compared[pattern], n_picks):
-        shared, other = min(own, state.pick_relevance[pick]), state.pick_sizes[pick]
-        lost = own - state.marginal[pattern]
-        if shared <= lost:
-            continue
-        # The most rows in common that would not lower it, less a margin for rounding.
-        harmless = int(lost * (size + other) / (shared + lost) - 1e-6)
-        most, at = min(size, other), 0
-        while most > harmless and len(state.item_overlaps) and at < len(itemset) and itemset[at] != NO_ITEM:
-            item, at = itemset[at], at + 1
-            if not state.item_overlaps[item, pick]:
-                state.item_overlaps[item, pick] = 1 + count_common(
-                    candidates.bits[item], state.pick_rows[pick], 0, len(state.scratch)
-                )
-                work += 1
-            most = state.item_overlaps[item, pick] - 1
-        if most <= harmless:
-            continue
-        common = count_common(state.scratch, state.pick_rows[pick], 0, len(state.scratch))
-        work += 1
-        marginal = own - common / (size + other - common) * shared
-        if marginal < state.marginal[pattern]:
-            state.marginal[pattern], state.nearest[pattern] = marginal, pick
-    state.compared[pattern] = n_picks
-    return work
+def _compare(
+    candidates: Candidates,
+    bit_weights: np.ndarray | None,
+    state: State,
+    picks: Picks,
+    pattern: int,
+    n_picks: int,
+    floor: float,
+) -> tuple[int, int]:
+    """Lower the pattern's marginal gain by the picks that it has not met, or until it is under the floor.
+
+    Gives the pick that lowered it most, or -1, and the overlaps counted. Leaves its rows in `state.rows`.
+    """
+    itemset, own, counts = candidates.itemsets[pattern], candidates.relevance[pattern], candidates.counts
+    rows, limits, marginal, size = state.rows, state.limits, state.marginal[pattern], 0.0
+    cover_into(rows, candidates.bits, candidates.all_rows, itemset)
+    for count in counts[pattern]:
+        size += count
+    first, nearest, work = np.int64(state.compared[pattern]), -1, 0
+    while first < n_picks and marginal >= floor:
+        # A pick shares no more rows of a class than either of the two has. That rules most picks out.
+        start = first - first % 64
+        stop, base = min(start + 64, n_picks), np.uint64(start)
+        for lane in range(np.uint64(64)):
+            limits[lane] = 0.0
+        for label in range(counts.shape[1]):
+            count, theirs = np.float64(counts[pattern, label]), picks.counts[label]
+            if count:
+                for lane in range(np.uint64(64)):
+                    limits[lane] += min(count, theirs[base + lane])
+        for lane in range(np.uint64(64)):
+            most = limits[lane]
+            limits[lane] = (
+                most / (size + picks.sizes[base + lane] - most) * min(own, picks.relevance[base + lane])
+            )
+        found = at_least(limits, 0, (own - marginal) * _ROUNDING)
+        found &= (~np.uint64(0) << np.uint64(first - start)) & (~np.uint64(0) >> np.uint64(start + 64 - stop))
+        while found:
+            pick = start + lowest_bit(found)
+            found &= found - np.uint64(1)
+            shared, other = min(own, picks.relevance[pick]), picks.sizes[pick]
+            if len(picks.item_overlaps):
+                lost = (own - marginal) * _ROUNDING
+                harmless = lost * (size + other) / (shared + lost)
+                if limits[pick - start] <= lost or _has_few_common(
+                    candidates.bits, bit_weights, picks, itemset, pick, harmless
+                ):
+                    continue
+            common = weigh_common(rows, picks.rows[pick], 0, len(rows), bit_weights)
+            work += 1
+            left = max(own - common / (size + other - common) * shared, 0.0)
+            if left < marginal:
+                marginal, nearest = left, pick
+        first = stop
+    state.marginal[pattern], state.compared[pattern] = marginal, first
+    return nearest, work
 
 
 @inlined
-def _count_cover(
-    rows: np.ndarray, needy: np.ndarray, times_covered: np.ndarray, starts: np.ndarray, label: int, delta: int
-) -> None:
+def _has_few_common(
+    bits: np.ndarray, bit_weights: np.ndarray | None, picks: Picks, itemset: np.ndarray, pick: int, few: float
+) -> bool:
+    """Whether one of the items shares so few rows with the pick. Many patterns ask that of the same item."""
+    for item in itemset:
+        if item != NO_ITEM:
+            if not picks.item_overlaps[item, pick]:
+                common = weigh_common(bits[item], picks.rows[pick], 0, bits.shape[1], bit_weights)
+                picks.item_overlaps[item, pick] = 1 + common
+            if picks.item_overlaps[item, pick] - 1 <= few:
+                return True
+    return False
+
+
+@inlined
+def _keep(candidates: Candidates, state: State, picks: Picks, pattern: int, at: int) -> None:
+    picks.patterns[at], picks.relevance[at], picks.sizes[at] = pattern, candidates.relevance[pattern], 0.0
+    picks.marginal[at], state.marginal[pattern] = state.marginal[pattern], GONE
+    for label, count in enumerate(candidates.counts[pattern]):
+        picks.counts[label, at] = count
+        picks.sizes[at] += count
+    for word in range(len(state.rows)):
+        picks.rows[at, word] = state.rows[word]
+
+
+@inlined
+def _remember(memo: Memo, pick: int, pattern: int, marginal: float) -> None:
+    place = memo.last[pick] + 1
+    if place % CHUNK == 0:
+        chunk = memo.n_chunks[0]
+        if chunk == len(memo.earlier):
+            return
+        memo.n_chunks[0], memo.earlier[chunk], place = chunk + 1, place - 1, chunk * CHUNK
+    memo.last[pick], memo.patterns[place], memo.marginal[place] = place, pattern, marginal
+
+
+@inlined
+def _recall(memo: Memo, pick: int, marginal: np.ndarray) -> None:
+    last = memo.last[pick]
+    while last >= 0:
+        for place in range(np.uint64(last - last % CHUNK), np.uint64(last + 1)):
+            pattern = np.uint64(memo.patterns[place])
+            marginal[pattern] = min(marginal[pattern], memo.marginal[place])
+        last = memo.earlier[last // CHUNK]
+
+
+@inlined
+def _count_cover(state: State, starts: np.ndarray, label: int, delta: int) -> bool:
+    """Count the pick in `state.rows`, and say whether every row is now covered."""
+    needy, times_covered = state.needy, state.times_covered
     for word in range(starts[label], starts[label + 1]):
-        rest = rows[word] & needy[word]
+        rest = state.rows[word] & needy[word]
         while rest:
             bit = lowest_bit(rest)
             times_covered[64 * word + bit] += 1
             if times_covered[64 * word + bit] == delta:
                 needy[word] ^= np.uint64(1) << np.uint64(bit)
             rest &= rest - np.uint64(1)
+    return weigh_common(needy, needy, 0, len(needy), None) == 0
 
 
 @inlined
