@@ -10,11 +10,10 @@ from fpc_core.ui import show, text
 from fpc_core.ui.panels import data_panels, saving, splitting
 from fpc_core.ui.panels.reading import reading_controls
 from fpc_core.ui.state import steps
-from fpc_core.ui.state.view import current
 from fpc_core.ui.state.workspace import loaded, workspace
 
 found = loaded()
-if found.source is None:
+if (opened := found.opened) is None:
     text.info(found.problem)
     st.stop()
 table, data = found.table, found.data
@@ -22,8 +21,8 @@ table, data = found.table, found.data
 size = table and f"{count(len(table.frame), 'row')} and {count(table.frame.shape[1], 'column')}"
 st.subheader(size or "The file could not be read", anchor=False)
 with st.container():
-    if found.source.is_sample:
-        info = sample_info(found.source.name)
+    if opened.file.is_sample:
+        info = sample_info(opened.file.name)
         text.caption(f"{info.title}. {info.description} {info.credit}")
     if found.problem:
         text.error(found.problem)
@@ -34,10 +33,10 @@ with st.container():
         st.text("\n".join(lines))
     splitting.offers(found)
 with st.container():
-    if not found.source.is_sample:
+    if not opened.file.is_sample:
         is_needed = table is None or bool(table.sheets[1:])
         with st.expander("Change how the file is read", expanded=is_needed):
-            reading_controls("table", table, current().options, steps.read_differently)
+            reading_controls("table", table, opened.source.options, steps.read_differently)
 
 with st.container():
     if table and (columns := data_panels.columns_of(found, table)):
@@ -54,9 +53,9 @@ with st.container():
             data_panels.cuts(workspace(), column.name)
 
 with st.container():
-    if table and data:
+    if found.study or (data and opened.split.changes()):
         with st.expander("Test by group, by time or on your own table"):
-            splitting.draw(table, data, found.test)
+            splitting.draw(opened)
 with st.expander("Save or apply a workspace"):
     saving.draw(found)
 if table:

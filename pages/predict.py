@@ -3,6 +3,7 @@
 import streamlit as st
 
 from fpc_core.messages.wording import quote
+from fpc_core.models.choice import SAVED, ModelSettings
 from fpc_core.ui import text
 from fpc_core.ui.panels.predict import choosing, expecting, exports, model_view, scored_file, typed_row
 from fpc_core.ui.state.controls import settings_controls, tabs
@@ -10,12 +11,12 @@ from fpc_core.ui.state.workspace import workspace
 
 top = st.container(horizontal=True, vertical_alignment="bottom")
 with top:
-    own = settings_controls(choosing.PredictSettings(), "model", width=280)
-work = None if own.model == choosing.SAVED else workspace()
+    own = settings_controls(ModelSettings(), "model", width=280)
+work = None if own.model == SAVED else workspace()
 expected = None
 
 with st.container(key="expected"):
-    chosen = choosing.fitted(work, own) if work else choosing.opened()
+    chosen = choosing.fitted(work) if work else choosing.opened()
     if chosen and work:
         expected, wanted = expecting.tested(work, own), expecting.wanted_line()
         threshold = expecting.threshold_for(wanted, work, own, expected) if wanted else None
@@ -32,7 +33,7 @@ with st.container():
     if work:
         expecting.line_controls(work, chosen.model.threshold if chosen else None)
 if chosen is None:
-    if work and own.model == "scorecard" and own.arguments(work):
+    if work and own.model == "scorecard" and work.model_arguments:
         st.button("Put back the lines and columns", on_click=choosing.put_back)
     st.stop()
 with top:

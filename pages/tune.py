@@ -12,7 +12,7 @@ from fpc_core.ui.background import background
 from fpc_core.ui.components.taps import freshen_taps
 from fpc_core.ui.panels.comparing import label_estimate
 from fpc_core.ui.state.controls import folded
-from fpc_core.ui.state.view import change_settings
+from fpc_core.ui.state.groups import change_settings
 from fpc_core.ui.state.workspace import workspace
 
 work = workspace()

@@ -34,13 +34,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: list[str]) -> None:
-    parser = _parser()
-    options = parser.parse_args(arguments)
-    if getattr(options, "workspace", None):
-        from fpc_core.cli.workspace import with_workspace
-
-        check_output(getattr(options, "output", None), options.workspace)
-        options = with_workspace(parser, arguments, options)
+    options = _parser().parse_args(arguments)
+    if workspace := getattr(options, "workspace", None):
+        check_output(getattr(options, "output", None), workspace)
     log = logging.getLogger("fpc_core")
     log.handlers, log.level = [logging.StreamHandler(sys.stderr)], logging.INFO
     options.run(options)

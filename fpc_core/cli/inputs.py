@@ -1,4 +1,4 @@
-"""From a command's arguments to its data."""
+"""From a command's flags to its workspace, opened on its files."""
 
 import stat
 from argparse import Namespace
@@ -6,33 +6,44 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from fpc_core.cli.arguments import flag_of
+from fpc_core.cli.arguments import flag_of, typed
 from fpc_core.cli.outputs import say
-from fpc_core.data.dataset import Dataset
-from fpc_core.data.guessing.groups import groups_note
 from fpc_core.data.options import Options
 from fpc_core.data.reading import load_bytes
 from fpc_core.data.samples import sample_info, sample_names
 from fpc_core.data.source import Source
-from fpc_core.data.table import Table
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import worded
-from fpc_core.settings.text import read_numbers
+from fpc_core.settings.declaration import Stage
+from fpc_core.settings.judging import LineSettings
+from fpc_core.settings.learning import Settings
+from fpc_core.settings.table import OFF, TableSettings
+from fpc_core.settings.text import typed_form
+from fpc_core.study.opening import OpenWorkspace
+from fpc_core.study.workspace import GROUPS, Workspace
+from fpc_core.study.workspace_file import applied, read_workspace
+
+# One flag of such a set takes the place of all that a workspace file says about it.
+_TOGETHER = (("groups", "order", "test", "copies_together"), tuple(LineSettings.declared()))
 
 
-def file_or_sample(options: Namespace, *, class_names: bool = False, **choices: Any) -> Source:
-    given = {field.name: getattr(options, field.name, None) for field in fields(Options)}
+def file_or_sample(options: Namespace, path: str | None = None, class_names: bool = False) -> Source:
+    """DATA or another `path`, with the flags for reading it."""
+    given, path = (
+        {own.name: getattr(options, own.name, None) for own in fields(Options)},
+        path or options.data,
+    )
     reading = {name: value for name, value in given.items() if value is not None}
-    if _is_file(options.data):
-        return Source(Path(options.data).name, load_bytes(options.data), reading, **choices)
+    if _is_file(path):
+        return Source(Path(path).name, load_bytes(path), reading)
     try:
-        name = sample_info(options.data).name
+        name = sample_info(path).name
     except FPCError:
         raise FPCError(
-            f"{options.data!r} is neither a file nor a sample. The samples are {', '.join(sample_names())}."
+            f"{path!r} is neither a file nor a sample. The samples are {', '.join(sample_names())}."
         ) from None
     say(f"{flag_of(flag)} plays no part: {name} is a sample, and the flag is for files." for flag in reading)
-    return Source(name, class_names=class_names, **choices)
+    return Source(name, class_names=class_names)
 
 
 def _is_file(name: str) -> bool:
@@ -45,28 +56,67 @@ def _is_file(name: str) -> bool:
         return name not in sample_names()
 
 
-def source_of(options: Namespace, *, class_names: bool = True) -> Source:
+def chosen_workspace(options: Namespace, path: str | None = None, class_names: bool = False) -> OpenWorkspace:
+    """The flags overrule the workspace file. `class_names` is for output that only people read."""
+    flags = _flags(options)
+    file = file_or_sample(options, path, class_names)
+    opened = OpenWorkspace(Workspace(), file, n_jobs=getattr(options, "n_jobs", None))
+    if options.workspace:
+        saved = read_workspace(load_bytes(options.workspace))
+        overruled = [name for names in _TOGETHER if flags.keys() & names for name in names]
+        overruled += ["target", "target_cuts"] * ("target" in flags)
+        saved = _with_table(saved.with_texts(dict.fromkeys(overruled)), "reading", file.options)
+        opened, notes = applied(opened.changed(saved))
+        say(notes)
+    wanted = _with_table(opened.wanted.with_texts(flags), "reading", file.options)
     if malformed := [pair for pair in options.role if "=" not in pair]:
         raise FPCError(f"--role takes COLUMN=ROLE, as in age=ignored; got {malformed[0]!r}.")
     roles = {name: role.strip().lower() for name, role in (pair.rsplit("=", 1) for pair in options.role)}
-    cuts = read_numbers(options.target_cuts or "")
-    return file_or_sample(
-        options, class_names=class_names, target=options.target, roles=roles, target_cuts=cuts
+    wanted = _with_table(wanted, "roles", roles)
+    return opened.changed(
+        wanted, insisted=frozenset({*flags, "roles"}), test_file=_test_file(options, wanted, class_names)
     )
 
 
-def load(options: Namespace, *, class_names: bool = False) -> tuple[Table, Dataset]:
-    """Read and prepare DATA, and print the notes. `class_names` is for output that only people read."""
-    source = source_of(options, class_names=class_names)
-    table = source.read()
-    say(table.notes)
-    data = source.prepare(table)
-    say([*data.notes, *(f"Warning: {worded(warning, 'command')}" for warning in data.warnings)])
-    splits_rows = hasattr(options, "groups")
-    if (
-        splits_rows
-        and options.groups is None
-        and (hint := groups_note(table.frame.drop(columns=data.target)))
-    ):
-        say([hint.after("Warning:")])
-    return table, data
+def load(
+    options: Namespace, path: str | None = None, class_names: bool = False, last_stage: Stage = Stage.JUDGING
+) -> OpenWorkspace:
+    """Read and prepare DATA, and print the notes. A flag for a stage past `last_stage` gets one too."""
+    idle = [name for name in typed(options, Settings) if Settings.declared()[name].stage > last_stage]
+    say(f"{flag_of(name)} plays no part in fpc {options.command}." for name in idle)
+    work = chosen_workspace(options, path, class_names)
+    say(work.table.notes)
+    say([*work.data.notes, *(f"Warning: {worded(warning, 'command')}" for warning in work.data.warnings)])
+    if work.test:
+        say(f"In the test table: {worded(note, 'command')}" for note in work.test.notes)
+    return work
+
+
+def _flags(options: Namespace) -> dict[str, str]:
+    """The choices that were typed, each checked before any file is read."""
+    flags = {}
+    if (name := getattr(options, "preset", "default")) != "default":
+        preset = Settings.preset(name)
+        flags = {name: typed_form(preset, name) for name in preset.declared() if name != "cuts"}
+    for kind in GROUPS:
+        flags |= typed(options, kind)
+        Workspace(choices=flags).chosen(kind())
+    return flags
+
+
+def _with_table(workspace: Workspace, name: str, more: dict[str, Any]) -> Workspace:
+    return workspace.choosing(TableSettings(), **{name: (getattr(workspace.table, name) or {}) | more})
+
+
+def _test_file(options: Namespace, wanted: Workspace, class_names: bool) -> Source | None:
+    """A workspace file only names its test table, which is looked for beside DATA and beside that file."""
+    if (name := wanted.split.test) is None or "test" not in options:
+        return None
+    if options.test is not None:
+        return (
+            None if name.lower() in OFF and not _is_file(name) else file_or_sample(options, name, class_names)
+        )
+    places = [str(Path(beside).parent / Path(name).name) for beside in (options.data, options.workspace)]
+    if found := next(filter(_is_file, places), None):
+        return file_or_sample(options, found)
+    raise FPCError(f"The workspace tests on {name}, which is not here. Pass --test FILE, or --test none.")

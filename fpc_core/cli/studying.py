@@ -12,17 +12,12 @@ from typing import Any
 import pandas as pd
 from tqdm import tqdm
 
-from fpc_core.cli.inputs import file_or_sample
 from fpc_core.cli.outputs import say, write_out
-from fpc_core.data.dataset import Dataset
-from fpc_core.data.table import Table
 from fpc_core.messages.notes import worded
 from fpc_core.runtime.cluster import on_cluster
 from fpc_core.runtime.request import Progress
 from fpc_core.settings.learning import Settings
-from fpc_core.settings.text import read_numbers, read_settings
-from fpc_core.study.opening import study_of
-from fpc_core.study.study import Study
+from fpc_core.settings.text import read_settings
 
 AXES = {"supports": "min_support", "deltas": "delta"}
 
@@ -34,32 +29,6 @@ def axes_of(options: Namespace, settings: Settings) -> dict[str, Any]:
         for axis, name in AXES.items()
         if (typed := getattr(options, axis)) is not None
     }
-
-
-def held_out_table(options: Namespace) -> Table | None:
-    """The table of `--test`, read with the same flags as DATA."""
-    if options.test is None:
-        return None
-    table = file_or_sample(Namespace(**vars(options) | {"data": options.test})).read()
-    say(f"In the test table: {worded(note, 'command')}" for note in table.notes)
-    return table
-
-
-def open_study(options: Namespace, table: Table, data: Dataset, test: Table | None, **more: Any) -> Study:
-    """With the flags of `add_split` and `add_folds`."""
-    return study_of(
-        data,
-        table,
-        groups=options.groups,
-        order=options.order,
-        test=test,
-        target_cuts=read_numbers(options.target_cuts or ""),
-        copies_together=options.copies_together,
-        folds=options.folds,
-        random_state=options.seed,
-        n_jobs=options.n_jobs,
-        **more,
-    )
 
 
 @contextmanager

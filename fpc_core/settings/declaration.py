@@ -1,6 +1,6 @@
 """How a setting is declared. Its check, cache key, flag, URL parameter and control all follow from that."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum
 from functools import cache
@@ -29,6 +29,7 @@ class Values:
     typed_as: str = ""
     is_json: bool = False
     is_users_text: bool = False  # Such as a class's name, which is kept as typed.
+    names_columns: bool = False  # The value, its entries or its keys are columns of the table.
     most_on_server: int | None = None  # What one visitor may ask of a shared server.
     describe: Callable[[Any], str] | None = None
 
@@ -80,6 +81,21 @@ def number(*offered: float, low: float, high: float, none: str = "") -> Values:
         return float(value)
 
     return Values(accept, _titled(offered, none), f"{low:g} to {high:g}" + ", or none" * bool(none))
+
+
+def column(none: str) -> Values:
+    def accept(_: str, value: Any) -> str | None:
+        return None if value is None else str(value)
+
+    return Values(accept, {None: none}, "a column's name", is_users_text=True, names_columns=True)
+
+
+def texts(typed_as: str, names_columns: bool = False) -> Values:
+    def accept(_: str, value: Any) -> tuple[str, ...]:
+        entries = [value] if isinstance(value, str) or not isinstance(value, Iterable) else value
+        return tuple(dict.fromkeys(str(entry) for entry in entries if entry is not None))
+
+    return Values(accept, typed_as=f"{typed_as}; may be repeated", is_json=True, names_columns=names_columns)
 
 
 def _titled(values: tuple[float, ...], none: str) -> dict[Any, str]:

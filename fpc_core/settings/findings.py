@@ -1,19 +1,8 @@
 """What a user can ask of the findings. Nothing here loads NumPy."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
-from fpc_core.settings.declaration import Declared, Stage, Values, number, setting, whole
-
-
-def _names(_: str, value: Any) -> tuple[str, ...]:
-    names = [value] if isinstance(value, str) or not isinstance(value, Iterable) else value
-    return tuple(dict.fromkeys(str(name) for name in names if name is not None))
-
-
-def _name(_: str, value: Any) -> str | None:
-    return None if value is None else str(value)
+from fpc_core.settings.declaration import Declared, Stage, column, number, setting, texts, whole
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -25,14 +14,14 @@ class FindingSettings(Declared):
         Stage.MINING,
         "Leave out",
         "No finding uses these columns.",
-        Values(_names, typed_as="a column's name; may be repeated", is_json=True),
+        texts("a column's name", names_columns=True),
     )
     require: str | None = setting(
         None,
         Stage.MINING,
         "Must use",
         "Every finding uses this column.",
-        Values(_name, {None: "Any column"}, "a column's name", is_users_text=True),
+        column("Any column"),
     )
     min_rows: int = setting(
         10, Stage.MINING, "Least group size", "A finding has at least this many rows.", whole()

@@ -46,6 +46,7 @@ _CUTS = Values(
     lambda _, cuts: tuple(sorted(checked_cuts(cuts).items())) or None,
     typed_as='as in {"age": [18, 65]}',
     is_json=True,
+    names_columns=True,
     describe=lambda cuts: f"yours in {count(len(cuts), 'column')}" if cuts else "learned",
 )
 _ON_OFF = one_of({True: "On", False: "Off"})

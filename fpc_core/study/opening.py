@@ -1,66 +1,239 @@
-"""From a prepared table and the names of its split to a `Study`, alike for the pages and the commands."""
+"""The one road from a `Workspace` and its files to a `Study` and to a fitted model."""
 
-from dataclasses import replace
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import pandas as pd
 
-from fpc_core.data.dataset import Dataset
+from fpc_core.data.dataset import Dataset, column_name, prepare, suggest_table_roles
 from fpc_core.data.guessing.target import class_labels
+from fpc_core.data.source import Source
 from fpc_core.data.table import Table, find_name
 from fpc_core.items.inputs import with_roles
 from fpc_core.messages.errors import FPCError
-from fpc_core.messages.wording import listing, quote
+from fpc_core.messages.wording import quote
+from fpc_core.models.choice import ModelSettings
+from fpc_core.models.registry import MODELS, make_model
+from fpc_core.patterns.starting_settings import usual_settings
+from fpc_core.runtime.cache import Cache
+from fpc_core.runtime.lazy import cached_property
+from fpc_core.settings.judging import Judging
+from fpc_core.settings.learning import RuleSettings, Settings
+from fpc_core.settings.metrics import leading_metric
+from fpc_core.settings.table import OFF, SplitSettings
 from fpc_core.study.study import Study
+from fpc_core.study.workspace import Workspace
+
+if TYPE_CHECKING:
+    from fpc_core.models.base import TableClassifier
+
+T = TypeVar("T")
 
 
-def study_of(
-    data: Dataset,
-    table: Table,
-    *,
-    groups: str | None = None,
-    order: str | None = None,
-    test: Table | None = None,
-    target_cuts: tuple[float, ...] = (),
-    **more: Any,
-) -> Study:
-    """`target_cuts` split the test table's target as they split that of `data`. `more` goes to `Study`."""
-    X, split = data.X, split_arguments(data, table, groups, order)
-    if test:
-        # A column that was set aside comes along by name, so that the test table's is checked against it.
-        for argument, column in split.items():
-            if not isinstance(column, str):
-                X = with_roles(X.assign(**{column.name: column.array}), {column.name: "ignored"})
-                split[argument] = column.name
-        more["test"] = _test_rows(test, data, target_cuts)
-    return Study(X, data.y, **split, **more)
+@dataclass(frozen=True, eq=False)
+class OpenWorkspace:
+    """A workspace with its files. Each step is taken when first asked for, and may raise `FPCError`.
+
+    A choice about a column or a class that the table lacks waits unused, or is refused if `insisted` on.
+    Studies on the same rows share their work in `cache`.
+    """
+
+    wanted: Workspace
+    file: Source
+    test_file: Source | None = None
+    insisted: frozenset[str] = frozenset()
+    n_jobs: int | None = None
+    cache: Cache | None = None
+    _steps: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+
+    def changed(self, wanted: Workspace, **more: Any) -> Self:
+        """With other choices or files. Only the steps that those affect are taken again."""
+        return replace(self, wanted=wanted, _steps=dict(self._steps), **more)
+
+    @property
+    def key(self) -> str:
+        """For a request about the table. Settings are arguments of their own."""
+        return self.study.key
+
+    @cached_property
+    def source(self) -> Source:
+        return replace(self.file, options=self.wanted.table.reading or {})
+
+    @cached_property
+    def table(self) -> Table:
+        return self._step("table", _identity(self.source), self.source.read)
+
+    @cached_property
+    def _matched(self) -> tuple[Workspace, list[str]]:
+        return self.wanted.for_columns(list(self.table.frame.columns), self.insisted)
+
+    @property
+    def workspace(self) -> Workspace:
+        """The choices that are in force, in the table's own spelling."""
+        return self._matched[0]
+
+    @property
+    def absent(self) -> list[str]:
+        return self._matched[1]
+
+    @cached_property
+    def roles(self) -> dict[str, str]:
+        own = self.workspace.table
+        suggested = {} if self.file.is_sample else suggest_table_roles(self.table)
+        return {name: role for name, (role, _) in suggested.items() if name != own.target} | (own.roles or {})
+
+    @cached_property
+    def data(self) -> Dataset:
+        own = self.workspace.table
+        return self._step(
+            "data",
+            (_identity(self.source), own.key()),
+            lambda: prepare(self.table, own.target, roles=self.roles, target_cuts=own.target_cuts),
+        )
+
+    @cached_property
+    def split(self) -> SplitSettings:
+        return self.workspace.split.replace(test=self.test_file and self.test_file.name)
+
+    @cached_property
+    def test_source(self) -> Source | None:
+        """A file from the same place is likely to need the same options, but for its format and sheet."""
+        alike = {name: own for name, own in self.source.options.items() if name not in ("format", "sheet")}
+        return self.test_file and replace(self.test_file, options=self.split.test_reading or alike)
+
+    @cached_property
+    def test(self) -> Table | None:
+        source = self.test_source
+        return self._step("test", _identity(source), source.read) if source else None
+
+    @cached_property
+    def study(self) -> Study:
+        key = self.data.digest, _identity(self.source), self.split.key(), _identity(self.test_source)
+        return self._step("study", key, self._study)
+
+    @cached_property
+    def training_study(self) -> Study:
+        """Cross-validates on the training rows, whether or not there is a test table."""
+        return self.changed(self.wanted, test_file=None).study if self.test_file else self.study
+
+    @cached_property
+    def usual_settings(self) -> Settings:
+        return usual_settings(self.data.X)
+
+    @cached_property
+    def settings(self) -> Settings:
+        settings = self.workspace.chosen(self.usual_settings)
+        # The sidebar's target or a role may have made another kind of a column that has cuts.
+        others = {self.data.target, *(own.name for own in self.data.columns if own.role != "numeric")}
+        return settings.replace(
+            cuts={
+                name: at for name, at in settings.cuts or () if name not in others or "cuts" in self.insisted
+            }
+        )
+
+    @cached_property
+    def _judged(self) -> tuple[Judging, str]:
+        judging, sizes = self.workspace.chosen(Judging()), self.data.y.value_counts()
+        metric, why = leading_metric(judging.metric, sizes.to_numpy())
+        focus = judging.focus if judging.focus in sizes or "focus" in self.insisted else None
+        return judging.replace(metric=metric, focus=focus), why
+
+    @property
+    def judging(self) -> Judging:
+        """Its metric is never None."""
+        return self._judged[0]
+
+    @property
+    def metric_reason(self) -> str:
+        """Why, if the metric was left open."""
+        return self._judged[1]
+
+    @property
+    def is_sample_as_shipped(self) -> bool:
+        is_changed = self.workspace.table.roles or self.split.changes()
+        return self.file.is_sample and not is_changed and self.data.target == self.table.target
+
+    @cached_property
+    def model_name(self) -> str:
+        return self.workspace.chosen(ModelSettings()).model
+
+    @cached_property
+    def model_arguments(self) -> dict[str, Any]:
+        """Those that are chosen for this model alone."""
+        own = self.workspace.chosen(ModelSettings()).changes()
+        if self.model_name == "rules":
+            own |= self.workspace.chosen(RuleSettings()).changes()
+        takes = MODELS[self.model_name].parameters
+        return {name: list(v) if isinstance(v, tuple) else v for name, v in own.items() if name in takes}
+
+    def model(self, **arguments: Any) -> "TableClassifier":
+        """The chosen model, not yet fitted."""
+        return make_model(self.model_name, self.settings, self.model_arguments | arguments)
+
+    def fit(self, model: "TableClassifier") -> "TableClassifier":
+        copies = self.study.whole.split.arguments() if self.split.copies_together else {}
+        return model.fit(self.data.X, self.data.y, **copies | self._split_arguments())
+
+    def split_columns(self) -> dict[str, str | bool]:
+        """For each of groups, order and counts that is chosen: its column, or False."""
+        chosen: dict[str, str | bool] = {}
+        for argument in ("groups", "order", "counts"):
+            if (wanted := getattr(self.split, argument)) is None:
+                continue
+            is_off = wanted.lower() in OFF and wanted not in self.table.frame
+            chosen[argument] = not is_off and column_name(wanted, list(self.table.frame.columns))
+            if chosen[argument] == self.data.target:
+                raise FPCError(f"The target {quote(wanted)} cannot also give the {argument}.")
+        return chosen
+
+    def _split_arguments(self) -> dict[str, Any]:
+        """A feature by its name, and a column that was set aside by its values."""
+        return {
+            argument: name
+            if name is False or name in self.data.X
+            else self.table.frame[name].iloc[self.data.rows]
+            for argument, name in self.split_columns().items()
+        }
+
+    def _study(self) -> Study:
+        X, split, own = self.data.X, self._split_arguments(), self.split
+        if self.test:
+            # A column that was set aside comes along by name, so that the test table's is checked against it.
+            for argument, column in split.items():
+                if isinstance(column, pd.Series):
+                    X = with_roles(X.assign(**{column.name: column.array}), {column.name: "ignored"})
+                    split[argument] = column.name
+            split["test"] = _test_rows(self.test, self.data, self.workspace.table.target_cuts)
+        study = Study(
+            X,
+            self.data.y,
+            folds=own.folds,
+            random_state=own.seed,
+            copies_together=own.copies_together,
+            n_jobs=self.n_jobs,
+            max_rows=50_000,
+            **split,
+        )
+        return study if self.cache is None else study.sharing(self.cache, self.data.digest)
+
+    def _step(self, name: str, key: Any, take: Callable[[], T]) -> T:
+        if name not in self._steps or self._steps[name][0] != key:
+            is_shared = self.cache is not None and self.file.is_sample and name in ("table", "data")
+            self._steps[name] = key, self.cache.get((name, key), take) if self.cache and is_shared else take()
+        return self._steps[name][1]
 
 
-def split_arguments(data: Dataset, table: Table, groups: str | None, order: str | None) -> dict[str, Any]:
-    """For `Study` and `fit`: a feature by its name, and a column that was set aside by its values."""
-    arguments: dict[str, Any] = {}
-    for argument, wanted in {"groups": groups, "order": order}.items():
-        if wanted is None:
-            continue
-        if (name := find_name(wanted, table.frame.columns)) is None:
-            raise FPCError(
-                f"There is no column named {quote(wanted)} for the {argument}. "
-                f"The columns are {listing(table.frame.columns)}."
-            )
-        if name == data.target:
-            raise FPCError(f"The target {quote(name)} cannot also give the {argument}.")
-        arguments[argument] = name if name in data.X else table.frame[name].iloc[data.rows]
-    return arguments
+def _identity(source: Source | None) -> Any:
+    return source and (source.name, source.content, repr(source.options))
 
 
-def _test_rows(test: Table, data: Dataset, cuts: tuple[float, ...]) -> tuple[Table, pd.Series]:
+def _test_rows(test: Table, data: Dataset, cuts: tuple[float, ...] | None) -> tuple[Table, pd.Series]:
     if (target := find_name(data.target, test.frame.columns)) is None:
         raise FPCError(f"The test table needs the target {quote(data.target)} too.")
     try:
-        labels = class_labels(test.frame[target], list(cuts) or None, [])
+        labels = class_labels(test.frame[target], list(cuts) if cuts else None, [])
     except FPCError as error:
         raise FPCError(f"In the test table: {getattr(error.args[0], 'text', error)}") from None
-    is_labelled = labels.notna().to_numpy()
-    return replace(test, frame=test.frame[is_labelled], original=test.original[is_labelled]), labels[
-        is_labelled
-    ]
+    rows = labels.notna().to_numpy()
+    return replace(test, frame=test.frame[rows], original=test.original[rows]), labels[rows]

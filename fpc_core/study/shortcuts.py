@@ -1,6 +1,7 @@
 """One question, without keeping a `Study`."""
 
 from collections.abc import Iterable, Sequence
+from inspect import signature
 from typing import Any
 
 from fpc_core.evaluation.comparing.comparison import Comparison
@@ -18,18 +19,14 @@ def compare(
     settings: Settings | None = None,
     methods: Iterable[Any] | None = None,
     selection_first: bool = False,
-    n_jobs: int | None = None,
-    groups: Any = None,
-    order: Any = None,
-    test: tuple[Any, Any] | None = None,
-    **changes: Any,
+    **keywords: Any,
 ) -> Comparison:
     """Cross-validate every method on the same folds. All learning happens inside each fold.
 
     Parameters
     ----------
-    X, y, folds, random_state, n_jobs, groups, order, test
-        As in `Study`.
+    X, y, folds, random_state
+        As in `Study`, and so is any other of its keywords, such as `groups`, `test` or `roles`.
     settings : Settings, optional
         Its fields may also be given as keywords, and so may `metric` and `focus`.
     methods : sequence, optional
@@ -48,9 +45,7 @@ def compare(
     0  Item_All        svm      0.75
     1    Pat_FS        svm      1.00
     """
-    study = Study(
-        X, y, folds=folds, random_state=random_state, n_jobs=n_jobs, groups=groups, order=order, test=test
-    )
+    study, changes = _study(X, y, folds, random_state, keywords)
     return study.compare(settings, methods=methods, selection_first=selection_first, **changes)
 
 
@@ -64,18 +59,14 @@ def tune(
     supports: Sequence[float] = SUPPORTS,
     deltas: Sequence[int] = DELTAS,
     nested: bool = True,
-    n_jobs: int | None = None,
-    groups: Any = None,
-    order: Any = None,
-    test: tuple[Any, Any] | None = None,
-    **changes: Any,
+    **keywords: Any,
 ) -> Tuning:
     """Cross-validate Pat_FS for each min support and δ, mining once a fold.
 
     Parameters
     ----------
-    X, y, folds, random_state, settings, n_jobs, groups, order, test
-        As in `compare`.
+    X, y, folds, random_state, settings
+        As in `compare`, and so are the other keywords.
     supports, deltas : sequence
         The axes of the grid.
     nested : bool
@@ -87,7 +78,13 @@ def tune(
     >>> tune(*load_sample("monks-1"), supports=[0.1, 0.5], deltas=[3]).recommended
     Settings(min_support=0.1, delta=3)
     """
-    study = Study(
-        X, y, folds=folds, random_state=random_state, n_jobs=n_jobs, groups=groups, order=order, test=test
-    )
+    study, changes = _study(X, y, folds, random_state, keywords)
     return study.tune(settings, supports=supports, deltas=deltas, nested=nested, **changes)
+
+
+def _study(
+    X: Any, y: Any, folds: int, seed: int | None, keywords: dict[str, Any]
+) -> tuple[Study, dict[str, Any]]:
+    """The study, and the keywords that are not its own."""
+    own = {name: keywords.pop(name) for name in signature(Study).parameters if name in keywords}
+    return Study(X, y, folds=folds, random_state=seed, **own), keywords

@@ -18,17 +18,17 @@ from fpc_core.ui.components.feeds import ROUTES
 
 if TYPE_CHECKING:
     from fpc_core.data.source import Source
-    from fpc_core.settings.learning import Settings
+    from fpc_core.study.workspace import Workspace
 
 ENTRY = Path(__file__).with_name("entry.py")
 # A thread that wants the GIL waits this long for it, and answering a request wants it many times.
 _SWITCH_SECONDS = 0.001
 
 # What `fpc serve` was given, which every visitor then sees first.
-opening: "tuple[Source, Settings] | None" = None
+opening: "tuple[Source, Workspace] | None" = None
 
 
-def serve(host: str, port: int | None, first: "tuple[Source, Settings] | None") -> None:
+def serve(host: str, port: int | None, first: "tuple[Source, Workspace] | None") -> None:
     global opening
     if port is not None and not 0 < port < 65536:
         raise FPCError(f"--port must be from 1 to 65535; got {port}.")

@@ -4,9 +4,9 @@ from contextlib import suppress
 
 import streamlit as st
 
+from fpc_core.data.source import Source
 from fpc_core.messages.errors import FPCError
-from fpc_core.settings.judging import Judging
-from fpc_core.ui import background, navigation, show, text
+from fpc_core.ui import background, launch, navigation, show, text
 from fpc_core.ui.components import live
 from fpc_core.ui.panels import sidebar
 from fpc_core.ui.state import link, workspace
@@ -45,6 +45,6 @@ def run() -> None:
 
 def warm_up() -> None:
     with suppress(FPCError):  # The first visitor is told.
-        found = workspace.load_opening()
-        if found.study and found.data:
-            live.warm_up(found.study, opening_view().settings, workspace.judging_of(found.data, Judging())[0])
+        view = opening_view()
+        work = workspace.on_server(view, launch.opening[0] if launch.opening else Source(view.data))
+        live.warm_up(work.study, work.settings, work.judging)

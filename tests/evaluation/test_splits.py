@@ -6,11 +6,13 @@ import pytest
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 
-from fpc_core import FPCError, PatternClassifier, Settings, Study, load_sample, prepare, read_table
+from fpc_core import FPCError, PatternClassifier, Settings, Study, load_sample
+from fpc_core.data.source import Source
 from fpc_core.learners.split import Split, stratified_folds
 from fpc_core.messages.notes import find_note
 from fpc_core.runtime.cache import Cache
-from fpc_core.study.opening import study_of
+from fpc_core.study.opening import OpenWorkspace
+from fpc_core.study.workspace import Workspace
 from tests.evaluation.judging_tables import churn, customers, flipping_rule
 
 
@@ -84,9 +86,9 @@ def test_a_test_file_is_read_as_the_training_rows_and_checked_against_them(tmp_p
     rows = X.round(2).assign(customer=np.arange(300) // 3 + 1000, churn=y)
     for name, part in {"old": rows[:200], "new": rows[150:]}.items():
         part.to_csv(tmp_path / name, sep=";", decimal=",", index=False)
-    table, test = read_table(tmp_path / "old"), read_table(tmp_path / "new")
-    data = prepare(table, "churn", roles={"customer": "ignored"})
-    result = study_of(data, table, groups="customer", test=test).evaluate()
+    files = [Source(name, (tmp_path / name).read_bytes()) for name in ("old", "new")]
+    choices = {"target": "churn", "roles": '{"customer": "ignored"}', "groups": "customer"}
+    result = OpenWorkspace(Workspace(choices=choices), *files).study.evaluate()
     expected = Study(rows[:200].drop(columns="churn"), y[:200], groups="customer", test=(rows[150:], y[150:]))
     assert result.verdict == expected.evaluate().verdict
     assert "group of 51 test rows" in find_note(result.notes, "shared_groups")

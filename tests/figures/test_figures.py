@@ -21,7 +21,9 @@ from fpc_core import (
 from fpc_core.data.source import Source
 from fpc_core.figures.report import html_report
 from fpc_core.settings.judging import Judging
+from fpc_core.study.opening import OpenWorkspace
 from fpc_core.study.script import reproducing_script
+from fpc_core.study.workspace import Workspace
 
 MARKUP = ["a*b*", "$x$", "<b>", "[x](y)", "<=50K"]
 
@@ -58,8 +60,8 @@ def marked_up():
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.choice(["<i>", "'); x"], (60, 5)), columns=MARKUP)
     frame["<script>"] = np.where(frame["<b>"] == frame["$x$"], "<u>", '"""')
-    source = Source("it's <em>.csv", frame.to_csv(index=False, sep=";").encode(), target="<script>")
-    return source, source.prepare(source.read())
+    source = Source("it's <em>.csv", frame.to_csv(index=False, sep=";").encode())
+    return source, prepare(source.read(), "<script>")
 
 
 def test_users_text_is_never_markup(marked_up):
@@ -98,7 +100,8 @@ def test_the_script_reproduces_the_screen(marked_up, tmp_path, monkeypatch):
     (source, data), settings = marked_up, Settings(min_support=0.2, delta=2, max_length=2)
     monkeypatch.chdir(tmp_path)
     Path(source.name).write_bytes(source.content)
-    Path("reproduce.py").write_text(reproducing_script(source, data.target, settings, None), encoding="utf-8")
+    wanted = Workspace(choices={"target": data.target}).choosing(Settings(), **settings.changes())
+    Path("reproduce.py").write_text(reproducing_script(OpenWorkspace(wanted, source)), encoding="utf-8")
     found, study = runpy.run_path("reproduce.py"), Study(data.X, data.y)
     assert found["selected"].equals(study.explore(settings).selected.to_frame())
     assert found["result"].to_frame().equals(study.evaluate(settings).to_frame())

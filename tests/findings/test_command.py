@@ -11,6 +11,7 @@ from fpc_core import FPCError, Settings, Study, load_sample, prepare, read_table
 from fpc_core.cli import main
 from fpc_core.figures.findings import column_ranking, finding_rates, findings_html
 from fpc_core.patterns.starting_settings import usual_settings
+from fpc_core.study.opening import OpenWorkspace
 
 STUDY = Study(*load_sample("titanic"))
 
@@ -112,6 +113,6 @@ def test_the_pictures_show_the_figures_and_keep_names_as_text():
 @pytest.mark.parametrize(("flags", "support"), [([], 0.01), (["--min-support", "5%"], 0.05)])
 def test_served_baskets_start_at_the_same_support(baskets, monkeypatch, flags, support):
     opened = []
-    monkeypatch.setattr("fpc_core.ui.launch.serve", lambda host, port, first: opened.append(first[1]))
+    monkeypatch.setattr("fpc_core.ui.launch.serve", lambda host, port, first: opened.append(first))
     assert main(["serve", str(baskets), "--format", "baskets", "--target", "milk", *flags]) == 0
-    assert [settings.min_support for settings in opened] == [support]
+    assert [OpenWorkspace(chosen, file).settings.min_support for file, chosen in opened] == [support]

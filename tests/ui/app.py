@@ -50,8 +50,12 @@ def drop(app, label, name, content):
 
 def with_table(content, page="data", **link):
     app = drop(open_page(), "Or drop", "table.csv", content)
-    app.session_state["view"].parameters.update(link)
-    return go_to(app, page)
+    return go_to(choosing(app, **link), page)
+
+
+def choosing(app, **link):
+    app.session_state["view"] = app.session_state["view"].with_texts(link)
+    return app
 
 
 def words(app):

@@ -1,21 +1,15 @@
-import runpy
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from fpc_core.data.source import Source
-from fpc_core.settings.judging import Judging
 from fpc_core.settings.learning import Settings
-from fpc_core.study.opening import study_of
-from fpc_core.study.script import reproducing_script
 from fpc_core.ui.state.visitor import Cloakroom, Visitor
 from tests.ui.app import drop, named, open_page, press, put, with_table
 
 
 def loaded(app):
-    return app.session_state["loaded file"][1]
+    return app.session_state["loaded file"]
 
 
 def noise(rows, columns, seed=0):
@@ -28,7 +22,7 @@ def noise(rows, columns, seed=0):
 def test_cuts_can_be_typed_and_a_refusal_leaves_them(typed, cuts):
     app = put(put(open_page(data="tenure"), "text_input", "Cuts", typed), "text_input", "Cuts", "six")
     assert "not a list of numbers" in app.warning[0].value
-    assert app.session_state["view"].settings.to_dict()["cuts"] == {"years": cuts}
+    assert app.session_state["view"].chosen(Settings()).to_dict()["cuts"] == {"years": cuts}
 
 
 def test_the_cuts_to_start_from_ignore_the_classes():
@@ -43,20 +37,9 @@ def test_the_cuts_to_start_from_ignore_the_classes():
 def test_a_numeric_target_can_be_split():
     app = with_table(pd.DataFrame({"group": ["ab"[at > 30] for at in range(61)], "mark": np.arange(61) / 3}))
     put(app, "selectbox", "Target", "mark")
-    assert not app.error and app.session_state["view"].target_cuts == (10,)
+    assert not app.error and app.session_state["view"].table.target_cuts == (10,)
     assert "only one class" in put(app, "text_input", "Split at", "99").sidebar.warning[0].value
-    assert app.session_state["view"].target_cuts == (10,)
-
-
-def test_copies_and_a_repeated_id_come_with_their_cure():
-    copied = pd.concat([noise(30, 8)] * 3)
-    app = press(with_table(copied), "Keep copies")
-    assert len(set(loaded(app).study.whole.split.groups)) == 30 and not app.warning
-
-    visits = noise(90, 2).assign(patient=np.arange(90) % 15)
-    app = press(drop(app, "Or drop", "visits.csv", visits), "Keep each")
-    assert len(set(loaded(app).study.whole.split.groups)) == 15
-    assert "patient" not in loaded(app).study.whole.table
+    assert app.session_state["view"].table.target_cuts == (10,)
 
 
 def test_a_refused_table_can_be_mended_and_then_forgotten():
@@ -88,25 +71,6 @@ def test_words_are_items_unasked_and_lines_gather_into_baskets():
     put(put(app, "selectbox", "Basket column", "order"), "selectbox", "Item column", "product")
     assert loaded(press(app, "Gather")).data.X.shape[0] == 20
     assert {"jam", "ham"} <= set(loaded(app).data.X)
-
-
-@pytest.mark.parametrize(
-    "split", [{"groups": "id"}, {"order": "x0"}, {"copies_together": True}, {"test": True}]
-)
-def test_the_script_gives_the_pages_verdict(split, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name, seed in (("t.csv", 0), ("later.csv", 1)):
-        noise(60, 2, seed).assign(id=np.arange(60) % 30).to_csv(name, sep=";", decimal=",", index=False)
-    source = Source(
-        "t.csv", Path("t.csv").read_bytes(), target="x1", target_cuts=(0.0,), roles={"id": "ignored"}
-    )
-    test = Source("later.csv", Path("later.csv").read_bytes()) if "test" in split else None
-    table, settings, judging = source.read(), Settings(max_length=2, C=1), Judging(metric="auc")
-    data = source.prepare(table)
-    script = reproducing_script(source, "x1", settings, None, judging, data.X, **split | {"test": test})
-    Path("script.py").write_text(script, encoding="utf-8")
-    study = study_of(data, table, target_cuts=(0.0,), **split | {"test": test and test.read()})
-    assert runpy.run_path("script.py")["result"].verdict == study.evaluate(settings, metric="auc").verdict
 
 
 def test_visitors_who_are_away_are_kept_within_the_time_and_the_budget():

@@ -27,7 +27,7 @@ def test_the_suggestion_sets_min_support():
     app = open_page("explore", data="austral", max_length="1")
     finish(app.selectbox(key="min_gain").set_value(0.05).run())
     named(app.button, "Use 4.2%").click()
-    assert finish(app).session_state["view"].settings.min_support == 0.042
+    assert finish(app).session_state["view"].choices["min_support"] == "0.042"
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 
 from fpc_core.data.overrides import CONTROLS
 from fpc_core.models.registry import MODELS
-from tests.ui.app import drop, finish, named, open_page, put, with_table, words
+from tests.ui.app import choosing, drop, finish, named, open_page, put, with_table, words
 
 
 def tab(app, label):
@@ -40,7 +40,7 @@ def test_the_line_governs_the_scored_file():
     rows = b"pattern\nmatched\nunmatched\n"
     app = drop(open_page("predict", data="table-9-1-1-9", focus="yes"), "Rows to score", "new.csv", rows)
     assert scored(app)["prediction"].tolist() == ["yes", "no"]
-    app.session_state["view"].parameters.update(miss_cost="999", alarm_cost="1")
+    choosing(app, miss_cost="999", alarm_cost="1")
     assert scored(finish(app))["prediction"].tolist() == ["yes", "yes"]
     assert "From a probability of 0.001" in words(app)
 
@@ -49,7 +49,7 @@ def test_a_line_for_so_many_rows_flags_no_more_than_those():
     rows = b"pattern\nmatched\nunmatched\n"
     app = drop(open_page("predict", data="table-30-10-10-30", focus="yes"), "Rows to score", "new.csv", rows)
     for capacity, expected in (("80", ["yes", "yes"]), ("40", ["yes", "no"])):
-        app.session_state["view"].parameters.update(capacity=capacity)
+        choosing(app, capacity=capacity)
         assert scored(finish(app))["prediction"].tolist() == expected
 
 

@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
-from fpc_core.cli.arguments import add_data, add_judging, add_settings, add_study, chosen, settings_of
+from fpc_core.cli.arguments import add_data, add_judging, add_settings, add_study
 from fpc_core.cli.outputs import check_output, write_out
-from fpc_core.settings.judging import Judging, LineSettings
+from fpc_core.settings.judging import LineSettings
 
 if TYPE_CHECKING:
     from fpc_core.evaluation.comparing.comparison import Comparison
@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_data(parser)
     add_settings(parser)
-    add_judging(parser, with_line=True)
+    add_judging(parser, with_threshold=True)
     add_study(parser)
 
 
@@ -31,21 +31,20 @@ def run(options: Namespace) -> None:
     from fpc_core.cli.inputs import load
     from fpc_core.data.export import to_csv
 
-    judging, wanted = chosen(options, Judging), chosen(options, LineSettings).checked()
     output = check_output(options.out_of_fold, options.data, options.test, options.workspace)
-    (table, data), test = load(options), studying.held_out_table(options)
-    settings, study = settings_of(options, frame=data.X), studying.open_study(options, table, data, test)
+    work = load(options)
+    settings, wanted = work.settings, work.workspace.chosen(LineSettings()).checked()
     with studying.working(options.scheduler) as progress:
-        result = study.compare(
+        result = work.study.compare(
             settings,
             methods=options.methods and options.methods.split(","),
             selection_first=options.selection_first,
             progress=progress,
-            **judging.to_dict(),
+            **work.judging.to_dict(),
         )
     line = result.line(**wanted.to_dict()) if wanted.changes() else None
     if output:
-        write_out(to_csv(result.out_of_fold(beside=(test or table).original)), output)
+        write_out(to_csv(result.out_of_fold(beside=(work.test or work.table).original)), output)
     if options.json:
         studying.write_json(result, settings, **_content(result, line))
     else:

@@ -8,7 +8,6 @@ from fpc_core.cli.arguments import add_data, add_settings, add_split, flag_of, t
 from fpc_core.cli.outputs import say, write_out
 from fpc_core.models.export.targets import DIALECTS
 from fpc_core.settings.findings import FindingSettings
-from fpc_core.settings.text import read_settings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,22 +39,18 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"add each finding's SQL WHERE clause: {', '.join(DIALECTS)}",
     )
     add_settings(parser, FindingSettings, "steering the search")
-    parser.add_argument("--seed", type=int, default=0, help="shuffles the halves")
     add_data(parser)
     add_split(parser)
-    parser.set_defaults(folds=2, n_jobs=None)
 
 
 def run(options: Namespace) -> None:
     from fpc_core.cli.inputs import load
-    from fpc_core.cli.studying import held_out_table, open_study
 
-    given = typed(options, FindingSettings)
-    wanted = read_settings(FindingSettings(), {name: given[name] for name in given if name != "exclude"})
-    wanted = wanted.replace(exclude=given.get("exclude", ()))
-    study = open_study(
-        options, *load(options, class_names=not (options.csv or options.json)), held_out_table(options)
+    work, given = (
+        load(options, class_names=not (options.csv or options.json)),
+        typed(options, FindingSettings),
     )
+    study, wanted, options.focus = work.study, work.workspace.chosen(FindingSettings()), work.judging.focus
     if options.columns or options.segment:
         say(f"{flag_of(name)} plays no part, as no findings are searched for." for name in given)
     if options.columns:

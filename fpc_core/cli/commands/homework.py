@@ -1,9 +1,8 @@
 """Write exercises to work by hand on a table."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from fpc_core.cli.arguments import add_data, add_settings, settings_of
+from fpc_core.cli.arguments import add_data, add_settings
 from fpc_core.cli.outputs import write_out
 from fpc_core.messages.errors import FPCError
 
@@ -16,11 +15,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     from fpc_core.cli.inputs import load
-    from fpc_core.study.study import Study
     from fpc_core.teaching.homework import exercises, sheet
 
-    settings = settings_of(options)
-    if settings.measure != "information_gain":
+    work = load(options, class_names=True)
+    if work.settings.measure != "information_gain":
         raise FPCError("The exercises are about information gain. Leave out --measure.")
-    data = load(options, class_names=True)[1]
-    write_out(sheet(Path(options.data).name, exercises(Study(data.X, data.y), settings), options.answers))
+    write_out(sheet(work.source.name, exercises(work.study, work.settings), options.answers))

@@ -1,11 +1,9 @@
 """Write the live view as one HTML file that works offline."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from fpc_core.cli.arguments import add_data, add_folds, add_judging, add_settings, chosen, settings_of
+from fpc_core.cli.arguments import add_data, add_folds, add_judging, add_settings
 from fpc_core.cli.outputs import check_output, say, write_out
-from fpc_core.settings.judging import Judging
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,11 +22,9 @@ def run(options: Namespace) -> None:
     from fpc_core.cli.inputs import load
     from fpc_core.live.page import live_page
 
-    output, judging = check_output(options.output, options.data, options.test), chosen(options, Judging)
-    (table, data), test = load(options, class_names=True), studying.held_out_table(options)
-    settings, study = settings_of(options, frame=data.X), studying.open_study(options, table, data, test)
-    title, axes = options.title or Path(options.data).name, studying.axes_of(options, settings)
+    output, work = check_output(options.output, options.data, options.test), load(options, class_names=True)
+    title, axes = options.title or work.source.name, studying.axes_of(options, work.settings)
     with studying.working() as progress:
-        page = live_page(study, settings, judging, title=title, progress=progress, **axes)
+        page = live_page(work.study, work.settings, work.judging, title=title, progress=progress, **axes)
     say(page.notes)
     write_out(page.to_html(), output)

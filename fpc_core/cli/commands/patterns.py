@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from fpc_core.cli.arguments import add_data, add_settings, settings_of, typed
+from fpc_core.cli.arguments import add_data, add_settings, typed
 from fpc_core.cli.outputs import say, write_out
 from fpc_core.messages.wording import count
 from fpc_core.settings.declaration import Stage
@@ -23,13 +23,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from fpc_core.cli.inputs import load
     from fpc_core.data.export import to_csv
-    from fpc_core.study.study import Study
 
     filters = typed(options, PatternFilter)
     wanted, is_filtered = read_settings(PatternFilter(), filters), bool(filters or options.only_class)
-    among_all, data = options.all or is_filtered, load(options)[1]
-    settings = settings_of(options, Stage.MINING if among_all else Stage.SELECTION, data.X)
-    rows = Study(data.X, data.y).whole
+    among_all = options.all or is_filtered
+    work = load(options, last_stage=Stage.MINING if among_all else Stage.SELECTION)
+    rows, settings = work.study.whole, work.settings
     found = rows.mined(settings) if among_all else rows.selected(settings)
     say(found.notes)
     if among_all:

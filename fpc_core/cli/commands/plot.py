@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from fpc_core.cli.arguments import add_data, add_settings, settings_of
+from fpc_core.cli.arguments import add_data, add_settings
 from fpc_core.cli.outputs import check_output, say, write_out
 from fpc_core.messages.errors import FPCError
 from fpc_core.settings.declaration import Stage
@@ -32,16 +32,14 @@ def run(options: Namespace) -> None:
     if len(options.data) > _MOST_PANELS:
         raise FPCError(f"A figure holds at most {_MOST_PANELS} tables; got {len(options.data)}.")
     path = check_output(options.output, *options.data)
-    settings = settings_of(options, Stage.SELECTION)
 
     from fpc_core.cli.inputs import load
     from fpc_core.figures.slide import image
-    from fpc_core.study.study import Study
 
     explorations = []
     for name in options.data:
-        data = load(Namespace(**vars(options) | {"data": name}))[1]
-        found = Study(data.X, data.y).explore(settings)
+        work = load(options, name, last_stage=Stage.SELECTION)
+        found = work.study.explore(work.settings)
         say(note for note in found.patterns.notes if not (found.patterns.complete and len(found.patterns)))
         explorations.append((Path(name).stem, found))
     write_out(image(explorations, options.axis == "rows", format), path)

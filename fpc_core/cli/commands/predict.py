@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
-from fpc_core.cli.arguments import add_reading
+from fpc_core.cli.arguments import add_reading, number
 from fpc_core.cli.outputs import check_output, say, write_out
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
     add_reading(parser)
     parser.add_argument(
-        "--threshold", type=float, metavar="P", help="predict the class of interest from this probability up"
+        "--threshold", type=number, metavar="P", help="predict the class of interest from this probability up"
     )
     parser.add_argument("--focus", metavar="CLASS", help="the class of interest; both default to the model's")
 

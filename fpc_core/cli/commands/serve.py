@@ -1,14 +1,12 @@
 """Open the dashboard."""
 
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
 
-from fpc_core.cli.arguments import add_data, add_settings, settings_of
-from fpc_core.messages.errors import FPCError
+from fpc_core.cli.arguments import add_data, add_settings, number
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--port", type=int, help="default: the first free one from 8501")
+    parser.add_argument("--port", type=number, help="default: the first free one from 8501")
     parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1, this machine only")
     add_data(parser, nargs="?")
     add_settings(parser)
@@ -23,11 +21,7 @@ def run(options: Namespace) -> None:
     if given <= {"host", "port"}:  # With no data or setting to check, the library can load later.
         launch.serve(options.host, options.port, None)
         return
-    from fpc_core.cli.inputs import source_of
+    from fpc_core.cli.inputs import chosen_workspace
 
-    options.data = options.data or "austral"
-    source, frame = source_of(options), None
-    if not source.is_sample:
-        with suppress(FPCError):  # The dashboard says why, and has the controls to mend it.
-            frame = source.read().frame
-    launch.serve(options.host, options.port, (source, settings_of(options, frame=frame)))
+    work = chosen_workspace(options, options.data or "austral", class_names=True)
+    launch.serve(options.host, options.port, (work.file, work.wanted))

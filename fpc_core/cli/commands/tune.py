@@ -2,17 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from fpc_core.cli.arguments import (
-    add_data,
-    add_judging,
-    add_settings,
-    add_study,
-    chosen,
-    flag_of,
-    settings_of,
-)
+from fpc_core.cli.arguments import add_data, add_judging, add_settings, add_study, flag_of
 from fpc_core.cli.outputs import say
-from fpc_core.settings.judging import Judging
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,16 +20,14 @@ def run(options: Namespace) -> None:
     from fpc_core.cli import studying
     from fpc_core.cli.inputs import load
 
-    judging = chosen(options, Judging)
-    (table, data), test = load(options), studying.held_out_table(options)
-    settings, study = settings_of(options, frame=data.X), studying.open_study(options, table, data, test)
-    axes = studying.axes_of(options, settings)
+    work = load(options)
+    settings, axes = work.settings, studying.axes_of(options, work.settings)
     for axis, name in studying.AXES.items():
         if getattr(options, name) is not None:
             say([f"{flag_of(name)} plays no part in fpc tune. Pass {flag_of(axis)}."])
     with studying.working(options.scheduler) as progress:
-        result = study.tune(
-            settings, nested=not options.no_nested, progress=progress, **axes, **judging.to_dict()
+        result = work.study.tune(
+            settings, nested=not options.no_nested, progress=progress, **axes, **work.judging.to_dict()
         )
     if not options.json:
         studying.write_text(result)

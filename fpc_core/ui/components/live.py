@@ -16,14 +16,14 @@ from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.runtime.request import Request
 from fpc_core.settings.judging import Judging
 from fpc_core.settings.learning import Settings
+from fpc_core.study.opening import OpenWorkspace
 from fpc_core.study.study import Study
 from fpc_core.ui import navigation, text
 from fpc_core.ui.background import background, drop, earlier_label
 from fpc_core.ui.components.live_feed import LiveFeed
 from fpc_core.ui.state.controls import attempt
-from fpc_core.ui.state.groups import value_within_limits
-from fpc_core.ui.state.view import change, complaints, current
-from fpc_core.ui.state.workspace import Workspace
+from fpc_core.ui.state.groups import change_settings, value_within_limits
+from fpc_core.ui.state.view import complaints, inspect
 from fpc_core.web import WEB
 from fpc_core.web.bundler import bundle
 
@@ -40,12 +40,12 @@ class Shown:
     settings: Settings
     judging: Judging
 
-    def is_of(self, work: Workspace) -> bool:
+    def is_of(self, work: OpenWorkspace) -> bool:
         """Whether only the sliders differ."""
         moved = self.settings.replace(min_support=work.settings.min_support, delta=work.settings.delta)
         return (self.study.key, moved, self.judging) == (work.study.key, work.settings, work.judging)
 
-    def holds(self, work: Workspace) -> bool:
+    def holds(self, work: OpenWorkspace) -> bool:
         cloud, settings = self.feed.board.grid.cloud, work.settings
         return self.is_of(work) and cloud.holds(settings.min_support, settings.delta)
 
@@ -55,7 +55,7 @@ def warm_up(study: Study, settings: Settings, judging: Judging) -> None:
     open_board(study, settings, judging).grid.selection(settings.min_support, settings.delta)
 
 
-def find(work: Workspace) -> Shown | None:
+def find(work: OpenWorkspace) -> Shown | None:
     """Mine if need be, with progress drawn here. Meanwhile the last board of the same data stands in."""
     last: Shown | None = st.session_state.get("shown")
     if last and last.holds(work):
@@ -78,7 +78,9 @@ def find(work: Workspace) -> Shown | None:
     return shown
 
 
-def draw(shown: Shown, work: Workspace, pattern: Patterns | None, min_gain: dict[str, Any] | None) -> None:
+def draw(
+    shown: Shown, work: OpenWorkspace, pattern: Patterns | None, min_gain: dict[str, Any] | None
+) -> None:
     """`pattern` is the one to inspect."""
     is_earlier = not shown.is_of(work)
     settings, cloud = shown.settings if is_earlier else work.settings, shown.feed.board.grid.cloud
@@ -132,4 +134,5 @@ def _move(told: dict[str, Any]) -> None:
     items, shown = tuple(map(str, told["pattern"])), st.session_state["shown"]
     if items:  # One that cannot be read is refused, and the old one stays.
         items = _names(pattern_of(shown.study.whole, shown.settings, items))
-    change(settings=current().settings.replace(**moved), pattern=items)
+    change_settings(**moved)
+    inspect(items)

@@ -14,16 +14,16 @@ from fpc_core.messages.notes import find_note
 from fpc_core.messages.wording import quote
 from fpc_core.settings.metrics import METRICS
 from fpc_core.study.estimates import ESTIMATE
+from fpc_core.study.opening import OpenWorkspace
 from fpc_core.ui import show, text
 from fpc_core.ui.components.threshold import draggable_line
 from fpc_core.ui.state.controls import control
 from fpc_core.ui.state.view import parameter, set_parameters
-from fpc_core.ui.state.workspace import Workspace, loaded
 
 _MERE_SCORES = "gives scores, which rank rows but are no probabilities"
 
 
-def choose_methods(work: Workspace) -> tuple[list[str], bool]:
+def choose_methods(work: OpenWorkspace) -> tuple[list[str], bool]:
     """The verdict's two come first. Also whether to add the optimistic rows."""
     first, left_out = headline_methods(work.settings)[:2], _names("without") or []
     others = [name for name in METHODS if name not in first]
@@ -108,8 +108,8 @@ def errors(result: Comparison) -> None:
         show.chart(figures.confusion(result, _choose_method(result)), "confusion")
 
 
-def download_scores(result: Comparison, work: Workspace) -> None:
-    method, cells = _method(result), (loaded().test or work.table).original
+def download_scores(result: Comparison, work: OpenWorkspace) -> None:
+    method, cells = _method(result), (work.test or work.table).original
     show.download(
         "Each row's out-of-fold score",
         "out-of-fold.csv",

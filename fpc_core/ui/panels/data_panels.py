@@ -11,17 +11,19 @@ from fpc_core.data.overrides import CONTROLS
 from fpc_core.data.parsing.values import category_label, to_numbers
 from fpc_core.data.table import Table
 from fpc_core.items.cuts import frequency_cuts
-from fpc_core.messages.errors import FPCError
 from fpc_core.runtime.request import Request
 from fpc_core.settings.learning import Settings
+from fpc_core.settings.table import TableSettings
 from fpc_core.settings.text import read_numbers
+from fpc_core.study.opening import OpenWorkspace
 from fpc_core.study.study import Study
 from fpc_core.ui import show
 from fpc_core.ui.background import background
 from fpc_core.ui.state import steps
 from fpc_core.ui.state.controls import attempt, complaint, control
-from fpc_core.ui.state.view import change_settings, current, current_work
-from fpc_core.ui.state.workspace import Loaded, Workspace
+from fpc_core.ui.state.groups import change_settings
+from fpc_core.ui.state.view import current_work
+from fpc_core.ui.state.workspace import Loaded, in_force
 
 _MOST_LISTED = 300
 
@@ -31,7 +33,7 @@ def columns_of(found: Loaded, table: Table) -> list[Column]:
         return list(found.data.columns)
     columns = []  # The roles may be what stands in the way.
     for name, cells in table.frame.items():
-        own = current().roles.get(str(name))
+        own = (in_force().table.roles or {}).get(str(name))
         role, reason = (own, "your choice") if own else suggest_role(cells)
         columns.append(Column(str(name), role, reason, cells.nunique(), int(cells.isna().to_numpy().sum())))
     return columns
@@ -64,21 +66,21 @@ def role_choice(columns: list[Column]) -> Column:
 
         def set_role(role: str) -> None:
             kept.column = column.name
-            steps.try_change(roles=current().roles | {column.name: role})
+            steps.try_choosing(TableSettings(), roles=(in_force().table.roles or {}) | {column.name: role})
 
         titles = {role: role for role in ROLES}
         hint = "An ignored column takes no part."
         control(st.selectbox, CONTROLS["roles"], "role", column.role, set_role, titles, help=hint, width=150)
-        if current().roles:
+        if in_force().table.roles:
             st.button("Back to the suggested roles", on_click=attempt, args=("role", _suggested_roles))
     return column
 
 
 def _suggested_roles() -> None:
-    steps.try_change(roles={})
+    steps.try_choosing(TableSettings(), roles=None)
 
 
-def cuts(work: Workspace, name: str) -> None:
+def cuts(work: OpenWorkspace, name: str) -> None:
     """Cuts that were learned from all the classes would flatter every fold, so the box never holds those."""
     own, numbers = dict(work.settings.cuts or ()).get(name), to_numbers(work.data.X[name])
     numbers = np.sort(numbers[np.isfinite(numbers)])
@@ -87,10 +89,8 @@ def cuts(work: Workspace, name: str) -> None:
     )
 
     def store(typed: str) -> None:
-        others = {column: at for column, at in current().settings.cuts or () if column != name}
+        others = {column: at for column, at in in_force().chosen(Settings()).cuts or () if column != name}
         at = read_numbers(typed)
-        if not np.isfinite(at).all():
-            raise FPCError("Each cut must be a finite number.")
         change_settings(cuts=others | ({name: at} if at else {}))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):

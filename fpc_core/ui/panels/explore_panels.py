@@ -15,16 +15,18 @@ from fpc_core.patterns.bounds import information_gain_bound, suggest_min_support
 from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.runtime.request import Request
 from fpc_core.settings.learning import support_text
+from fpc_core.study.opening import OpenWorkspace
+from fpc_core.study.script import reproducing_script
 from fpc_core.ui import show, text
 from fpc_core.ui.background import background, drop
-from fpc_core.ui.state.view import change_settings, current
-from fpc_core.ui.state.workspace import Workspace, script_of
+from fpc_core.ui.state.groups import change_settings
+from fpc_core.ui.state.view import current
 
 _GAINS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
 _WRITING = "Working out every stop"
 
 
-def suggestion(work: Workspace) -> dict[str, Any] | None:
+def suggestion(work: OpenWorkspace) -> dict[str, Any] | None:
     """Returns where the bound reaches the chosen gain, for the view to draw."""
     sizes = work.study.whole.class_counts
     n_rows = int(sizes.sum())
@@ -48,7 +50,7 @@ def suggestion(work: Workspace) -> dict[str, Any] | None:
     return {"gain": gain, "support": rows / n_rows, "text": f"{gain:g} bits needs {count(rows, 'row')}"}
 
 
-def inspected(work: Workspace) -> Patterns | None:
+def inspected(work: OpenWorkspace) -> Patterns | None:
     """The pattern in the address, unless it does not fit this table."""
     try:
         return pattern_of(work.study.whole, work.settings, items) if (items := current().pattern) else None
@@ -57,14 +59,14 @@ def inspected(work: Workspace) -> Patterns | None:
         return None
 
 
-def matched(pattern: Patterns, work: Workspace) -> None:
+def matched(pattern: Patterns, work: OpenWorkspace) -> None:
     with st.expander("The rows it matches", key="matched_rows", on_change="rerun") as panel:
         if panel.open:
             st.text(pattern.words(0))
             show.rows(work.table.original.iloc[work.data.rows[matched_rows(pattern)]])
 
 
-def by_length(work: Workspace) -> None:
+def by_length(work: OpenWorkspace) -> None:
     with st.expander("Gain by length", key="by_length", on_change="rerun") as panel:
         if panel.open and (found := background("Sorting", Request(work.study.explore, work.settings)).final):
             from fpc_core.figures.scatter import gain_by_length  # The first picture does without Plotly.
@@ -72,7 +74,7 @@ def by_length(work: Workspace) -> None:
             show.chart(gain_by_length(found), "lengths")
 
 
-def downloads(work: Workspace) -> None:
+def downloads(work: OpenWorkspace) -> None:
     stem = Path(work.source.name).stem
 
     def found() -> Exploration:
@@ -103,11 +105,11 @@ def downloads(work: Workspace) -> None:
             "The patterns were found on these rows, so cross-validating on this table is optimistic.",
         )
         show.download("Report", f"{stem}-report.html", report, "One HTML file that needs no network.")
-        script = script_of(work)
+        script = reproducing_script(work)
         show.download("Python script", "reproduce.py", lambda: script, "Computes these numbers again.")
 
 
-def offline_page(work: Workspace) -> None:
+def offline_page(work: OpenWorkspace) -> None:
     with st.expander("This view as one offline file", key="offline", on_change="rerun") as panel:
         if not panel.open:
             drop(_WRITING)

@@ -9,12 +9,12 @@ from fpc_core.messages.notes import find_note
 from fpc_core.models.export.targets import DIALECTS
 from fpc_core.runtime.request import Request
 from fpc_core.settings.findings import FindingSettings
+from fpc_core.study.opening import OpenWorkspace
 from fpc_core.ui import navigation, show, text
 from fpc_core.ui.background import background
 from fpc_core.ui.state.controls import control, settings_controls
 from fpc_core.ui.state.groups import chosen
-from fpc_core.ui.state.view import change, parameter, set_parameters
-from fpc_core.ui.state.workspace import Workspace
+from fpc_core.ui.state.view import inspect, parameter, set_parameters
 
 _NESTED_STYLE = """<style>
 [class*="st-key-narrower_"] { border-left: 2px solid #858c9966; padding-left: 1rem }
@@ -23,7 +23,7 @@ _NESTED_STYLE = """<style>
 </style>"""
 
 
-def findings(work: Workspace) -> None:
+def findings(work: OpenWorkspace) -> None:
     heading, columns = (
         st.container(horizontal=True, vertical_alignment="center"),
         list(work.study.whole.table),
@@ -66,7 +66,7 @@ def _steering(columns: list[str]) -> None:
         st.caption(REUSED)
 
 
-def _list(found: Findings, parent: Finding | None, work: Workspace) -> None:
+def _list(found: Findings, parent: Finding | None, work: OpenWorkspace) -> None:
     for at, (finding, total) in enumerate(zip(found, found.running_totals(), strict=True)):
         if finding.narrows is not parent:
             continue
@@ -80,7 +80,7 @@ def _list(found: Findings, parent: Finding | None, work: Workspace) -> None:
             _list(found, finding, work)
 
 
-def evidence(finding: Finding, work: Workspace, key: str) -> None:
+def evidence(finding: Finding, work: OpenWorkspace, key: str) -> None:
     """The rate with each condition left out, the rows, the way to the scatter, and the SQL."""
     st.html(parts_html(finding))
     p_value = "below 0.001" if finding.p_value < 0.001 else f"{finding.p_value:.3f}"
@@ -91,7 +91,7 @@ def evidence(finding: Finding, work: Workspace, key: str) -> None:
     show.rows(rows, 5)
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Show on the scatter", key=f"scatter_{key}", icon=":material/scatter_plot:"):
-            change(pattern=tuple(item.name for item in finding.items))
+            inspect(tuple(item.name for item in finding.items))
             navigation.go_to("explore")
         show.download(f"These {len(rows):,} rows", f"rows-{key}.csv", rows.copy)
         dialect = next((name for name in DIALECTS if name == parameter("dialect")), "sqlite")

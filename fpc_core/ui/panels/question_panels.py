@@ -12,18 +12,18 @@ from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.runtime.request import Request
 from fpc_core.settings.learning import support_text
 from fpc_core.settings.pattern_filter import PatternFilter
+from fpc_core.study.opening import OpenWorkspace
 from fpc_core.ui import show, text
 from fpc_core.ui.background import background
 from fpc_core.ui.panels.finding_panels import evidence
 from fpc_core.ui.state.controls import control, settings_controls
 from fpc_core.ui.state.groups import chosen
 from fpc_core.ui.state.view import parameter, set_parameters
-from fpc_core.ui.state.workspace import Workspace
 
 _MOST_NAMES_OFFERED = 5000
 
 
-def columns(work: Workspace) -> None:
+def columns(work: OpenWorkspace) -> None:
     st.subheader("Which columns matter?", anchor=False)
     ranking = background(
         "Ranking the columns", Request(work.study.importance, work.judging.focus), wait=2
@@ -41,7 +41,7 @@ def columns(work: Workspace) -> None:
         show.download("Ranking", "columns.csv", ranking.to_table)
 
 
-def segment(work: Workspace) -> None:
+def segment(work: OpenWorkspace) -> None:
     st.subheader("What about my own segment?", anchor=False)
     typed = parameter("segment") or ""
     control(
@@ -64,7 +64,7 @@ def segment(work: Workspace) -> None:
             evidence(found, work, "segment")
 
 
-def _example(work: Workspace) -> str:
+def _example(work: OpenWorkspace) -> str:
     name, cells = next(iter(work.study.whole.table.items()))
     value = next(iter(cells.head(100).dropna()), None)
     if value is None:
@@ -72,7 +72,7 @@ def _example(work: Workspace) -> str:
     return f"{name} <= {value:g}" if cells.dtype.kind == "f" else f"{name} = {value}"
 
 
-def patterns(work: Workspace) -> None:
+def patterns(work: OpenWorkspace) -> None:
     st.subheader("What goes with what?", anchor=False)
     found = background("Mining", Request(work.study.whole.mined, work.settings), wait=2).final
     if found is None:

@@ -7,19 +7,20 @@ from fpc_core.data.guessing.target import suggest_target_cuts
 from fpc_core.data.overrides import CONTROLS
 from fpc_core.data.parsing.values import category_label
 from fpc_core.data.samples import sample_info, sample_names
-from fpc_core.data.table import Table, find_name
+from fpc_core.data.table import Table
 from fpc_core.messages.wording import listing
 from fpc_core.patterns.threshold import rows_needed
 from fpc_core.settings.learning import Settings, support_text
-from fpc_core.settings.text import read_numbers, read_settings, setting_text
+from fpc_core.settings.table import TableSettings
+from fpc_core.settings.text import read_number, read_numbers, setting_text
 from fpc_core.ui import launch, navigation, text
 from fpc_core.ui.panels import advanced
 from fpc_core.ui.state import steps
-from fpc_core.ui.state.choices import SERVED, is_file
 from fpc_core.ui.state.controls import attempt, control, file_drop, offer_refused
-from fpc_core.ui.state.view import change, change_settings, current
+from fpc_core.ui.state.groups import change_settings, chosen, usual_settings
+from fpc_core.ui.state.view import SERVED, UPLOAD, current, is_file, open_data
 from fpc_core.ui.state.visitor import KEPT_HOURS, visitor
-from fpc_core.ui.state.workspace import Loaded, loaded
+from fpc_core.ui.state.workspace import Loaded, in_force, loaded
 
 _SUPPORT, _DELTA = (Settings.declared()[name] for name in ("min_support", "delta"))
 
@@ -31,32 +32,33 @@ def draw(with_sliders: bool) -> None:
     with st.container():
         with st.spinner("Reading the data…"):
             found = loaded()
-        if found.table and (current().target or is_file(current().data)):
+        if found.table and (current().table.target or is_file(current().data)):
             target_choice(found, found.table)
         _unmet(found)
     with st.container():
         if with_sliders:
             sliders()
     with st.container():
-        if found.data:
-            advanced.judging(found.data)
+        if found.opened and found.study:
+            advanced.judging(found.opened)
     advanced.draw()
 
 
 def sliders() -> None:
-    _min_support(loaded())
-    _delta()
+    settings = chosen(usual_settings())
+    _min_support(settings, loaded())
+    _delta(settings.delta)
 
 
 def _data_choice() -> None:
-    chosen = current().data
-    titles = {key: key.partition(":")[2] for key in visitor().uploads}
+    data = current().data
+    titles = {key: key.removeprefix(UPLOAD) for key in visitor().uploads}
     if launch.opening and not launch.opening[0].is_sample:
         titles[SERVED] = launch.opening[0].name
     titles |= {name: name for name in sample_names()}
-    titles.setdefault(chosen, "(a file to upload)" if is_file(chosen) else chosen)
-    hint = "Each table keeps its own target, roles, cuts and model." if is_file(chosen) else _about(chosen)
-    control(st.selectbox, "Data", "data", chosen, steps.choose_table, titles, help=hint)
+    titles.setdefault(data, "(a file to upload)" if is_file(data) else data)
+    hint = "Each table keeps its own target, roles, cuts and model." if is_file(data) else _about(data)
+    control(st.selectbox, "Data", "data", data, open_data, titles, help=hint)
     file_drop(
         "Or drop your own table",
         steps.TABLE_DROP,
@@ -76,8 +78,8 @@ def _about(name: str) -> str:
 
 
 def target_choice(found: Loaded, table: Table) -> None:
-    view, names = current(), list(table.frame.columns)
-    target = found.data.target if found.data else view.target and find_name(view.target, names)
+    own, names = in_force().table, list(table.frame.columns)
+    target, cuts = found.data.target if found.data else own.target, own.target_cuts or ()
     control(
         st.selectbox,
         CONTROLS["target"],
@@ -89,12 +91,11 @@ def target_choice(found: Loaded, table: Table) -> None:
     )
     if not target or natural_role(table.frame[target]) != "numeric":
         return
-    cuts = found.source.target_cuts if found.source else ()
     if table.frame[target].nunique() <= 2 and not cuts:
         return
 
     def split(at: tuple[float, ...]) -> None:
-        steps.try_change(target=target, target_cuts=at)
+        steps.try_choosing(TableSettings(), target=target, target_cuts=at)
 
     control(
         st.text_input,
@@ -112,14 +113,13 @@ def target_choice(found: Loaded, table: Table) -> None:
 
 
 def _unmet(found: Loaded) -> None:
-    if found.absent:
-        text.warning(f"This table has no column {listing(found.absent)}. Your choices there wait unused.")
-    if found.study and (name := current().split.test) and not found.test:
+    if found.opened and found.table and (absent := found.opened.absent):
+        text.warning(f"This table has no column {listing(absent)}. Your choices there wait unused.")
+    if found.opened and (name := current().split.test) and not found.opened.test_file:
         text.warning(f"This view was tested on {name}. Until you drop it on Data, it is cross-validated.")
 
 
-def _min_support(found: Loaded) -> None:
-    settings = current().settings
+def _min_support(settings: Settings, found: Loaded) -> None:
     sizes = found.data.y.value_counts().tolist() if found.data else []
     # As text, one row and 100% stay apart.
     values = {setting_text(value): value for value in (*_SUPPORT.values.offered, settings.min_support)}
@@ -130,7 +130,7 @@ def _min_support(found: Loaded) -> None:
         "Min support",
         "min_support",
         setting_text(settings.min_support),
-        lambda typed: change(settings=read_settings(current().settings, {"min_support": typed})),
+        lambda typed: change_settings(min_support=read_number(typed)),
         {name: support_text(values[name]) for name in in_order},
         help=_SUPPORT.help,
     )
@@ -145,8 +145,7 @@ def _min_support(found: Loaded) -> None:
         )
 
 
-def _delta() -> None:
-    delta = current().settings.delta
+def _delta(delta: int) -> None:
     control(
         st.select_slider,
         "δ (times to cover each row)",

@@ -9,9 +9,10 @@ from fpc_core.data.source import Source
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import worded
 from fpc_core.settings.declaration import Declared
-from fpc_core.settings.text import Group
+from fpc_core.settings.text import Group, typed_form
+from fpc_core.study.workspace import choice_name
 from fpc_core.ui import text
-from fpc_core.ui.state.groups import choose, chosen, name_in_address, typed_form, value_within_limits
+from fpc_core.ui.state.groups import choose, chosen, value_within_limits
 from fpc_core.ui.state.view import complain, complaints
 from fpc_core.ui.state.visitor import visitor
 
@@ -32,7 +33,7 @@ def settings_controls(
 def _setting_control(
     usual: Declared, group: Declared, name: str, offered: Mapping[Any, str] | None, looks: dict[str, Any]
 ) -> None:
-    own, key, shown = usual.declared()[name], name_in_address(usual, name), typed_form(group, name)
+    own, key, shown = usual.declared()[name], choice_name(type(usual), name), typed_form(group, name)
     is_list = isinstance(own.default, tuple) and (offered is not None or own.values.offered)
     value, offered = getattr(group, name), offered or own.values.offered
     looks = {"help": own.help} | looks

@@ -1,62 +1,44 @@
-"""Any declared group of settings, kept in the view and so in the address."""
+"""Any declared group of settings, kept in the workspace and so in the address."""
 
 from typing import Any
 
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import worded
 from fpc_core.settings.declaration import Declared, Setting
-from fpc_core.settings.learning import RuleSettings, Settings
-from fpc_core.settings.text import Group, read_value, setting_text
+from fpc_core.settings.learning import Settings
+from fpc_core.settings.text import Group, read_value
+from fpc_core.study.workspace import choice_name
 from fpc_core.ui import text
-from fpc_core.ui.state.view import change_settings, complain, complaints, current, parameter, set_parameters
+from fpc_core.ui.state.view import complain, complaints, current, look_at, set_parameters
+from fpc_core.ui.state.workspace import in_force, loaded
 
 LINK = "link "  # A complaint about the address is drawn above the page.
 
 
 def chosen(usual: Group) -> Group:
     """The visitor's values for this group. `usual` holds those that apply until others are chosen."""
-    if isinstance(settings := current().settings, type(usual)):
-        return settings
     group = usual
-    for name in usual.declared():
-        if (typed := parameter(name_in_address(usual, name))) is not None:
-            try:
-                group = read_within_limits(group, name, typed)
-            except FPCError as error:
-                text.warning(leave_out(name_in_address(usual, name), error))
+    for name, typed in in_force().texts(type(usual)).items():
+        try:
+            group = group.replace(**{name: value_within_limits(usual.declared()[name], name, typed)})
+        except FPCError as error:
+            text.warning(leave_out(choice_name(type(usual), name), error))
     return group
 
 
 def choose(usual: Declared, **changes: Any) -> None:
     """Raises `FPCError` for a value that the declaration refuses."""
-    if isinstance(usual, Settings):
-        change_settings(**changes)
-        return
-    wanted = usual.replace(**changes)
-    texts = {name: typed_form(wanted, name) for name in changes}
-    set_parameters(
-        **{
-            name_in_address(usual, name): None if typed == typed_form(usual, name) else typed
-            for name, typed in texts.items()
-        }
-    )
+    look_at(current().choosing(usual, **changes))
 
 
-def typed_form(group: Declared, name: str) -> str:
-    """The text that `read_settings` reads as this group's value."""
-    value = group.to_dict()[name]
-    return "" if value is None and group.declared()[name].values.is_users_text else setting_text(value)
+def usual_settings() -> Settings:
+    """Those that this table starts with."""
+    found = loaded()
+    return found.opened.usual_settings if found.opened and found.study else Settings()
 
 
-def name_in_address(group: Declared, name: str) -> str:
-    """Groups share a name, such as `focus`, but those of `Settings` and of the rules are their own."""
-    if any(name in kind.declared() and not isinstance(group, kind) for kind in (Settings, RuleSettings)):
-        return f"{type(group).__name__.removesuffix('Settings').lower()}_{name}"
-    return name
-
-
-def read_within_limits(group: Group, name: str, typed: str) -> Group:
-    return group.replace(**{name: value_within_limits(group.declared()[name], name, typed)})
+def change_settings(**changes: Any) -> None:
+    choose(usual_settings(), **changes)
 
 
 def value_within_limits(declared: Setting, called: str, typed: str) -> Any:

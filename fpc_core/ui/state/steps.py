@@ -10,122 +10,115 @@ from fpc_core.data.guessing.roles import natural_role
 from fpc_core.data.guessing.target import suggest_target_cuts
 from fpc_core.data.source import Source
 from fpc_core.messages.errors import FPCError
-from fpc_core.messages.wording import quote
-from fpc_core.patterns.starting_settings import usual_settings
+from fpc_core.messages.notes import worded
 from fpc_core.runtime.server import UPLOAD_BYTES
-from fpc_core.settings.learning import Settings
-from fpc_core.settings.text import setting_text
-from fpc_core.study.workspace_file import read_workspace
-from fpc_core.ui.state.choices import View, is_file, is_upload, upload_key
+from fpc_core.settings.declaration import Declared
+from fpc_core.settings.table import SplitSettings, TableSettings
+from fpc_core.study.workspace import Workspace
+from fpc_core.study.workspace_file import applied, read_workspace
 from fpc_core.ui.state.controls import refuse
 from fpc_core.ui.state.link import with_parameter
-from fpc_core.ui.state.view import complain, current, current_work, look_at, open_data, opening_view
+from fpc_core.ui.state.view import (
+    UPLOAD,
+    complain,
+    current,
+    current_work,
+    is_upload,
+    look_at,
+    open_data,
+    opening_view,
+    with_settings_of,
+)
 from fpc_core.ui.state.visitor import visitor
-from fpc_core.ui.state.workspace import TEST, Loaded, file_of, load_view, loaded
+from fpc_core.ui.state.workspace import TEST, load_view, loaded
 
-TABLE_DROP = "file"
+TABLE_DROP, WORKSPACE_DROP = "file", "workspace"
 
 
-def try_change(**changes: Any) -> None:
+def try_choosing(usual: Declared, **changes: Any) -> None:
     """While the table cannot be studied anyway, every change is taken: it may be half of the cure."""
-    view, worked = replace(current(), **changes), loaded().study is not None
-    if worked and (problem := load_view(view, file_of(view.data)).problem):
+    view, worked = current().choosing(usual, **changes), loaded().study is not None
+    if worked and (problem := load_view(view).problem):
         raise FPCError(problem)
     look_at(view)
 
 
 def read_differently(options: dict[str, Any]) -> None:
     """It is enough that the file can be read: another sheet may need its own target."""
-    view, before = replace(current(), options=options), loaded()
-    found = load_view(view, file_of(view.data))
-    if before.table and found.table is None:
+    view, was_read = current().choosing(TableSettings(), reading=options), loaded().table is not None
+    if was_read and (found := load_view(view)).table is None:
         raise FPCError(found.problem)
-    look_at(_with_usual_settings(view, before, found))
-
-
-def choose_table(name: str) -> None:
-    before = loaded()
-    open_data(name)
-    if not is_file(name):
-        look_at(_with_usual_settings(current(), before, Loaded(None)))
-
-
-def _with_usual_settings(view: View, before: Loaded, now: Loaded) -> View:
-    """Baskets start at a lower support. A setting that the visitor has moved stays."""
-    old, new = (usual_settings(found.data.X) if found.data else Settings() for found in (before, now))
-    moved = view.settings.changes(old)
-    unmoved = {name: value for name, value in new.changes(old).items() if name not in moved}
-    return replace(view, settings=view.settings.replace(**unmoved))
+    look_at(view)
 
 
 def choose_target(name: str) -> None:
     """Each target keeps its own split. A number with too many values to be classes is split at once."""
     found, splits = loaded(), current_work().target_cuts
-    if found.data:
-        splits[found.data.target] = found.source.target_cuts if found.source else ()
-    view = replace(current(), target=name, target_cuts=splits.get(name, ()))
-    is_number = found.table and natural_role(found.table.frame[name]) == "numeric"
-    if found.table and is_number and load_view(view, file_of(view.data)).problem:
-        view = replace(view, target_cuts=tuple(suggest_target_cuts(found.table.frame[name])))
-    try_change(target=name, target_cuts=view.target_cuts)
-
-
-def split_by(**choices: Any) -> None:
-    try_change(split=replace(current().split, **choices))
-
-
-def like_the_table() -> dict[str, Any]:
-    """The reading options that another file from the same place is likely to need too."""
-    own_to_a_file = ("format", "sheet")
-    return {name: value for name, value in current().options.items() if name not in own_to_a_file}
+    if found.table is None or name not in found.table.frame:  # Chosen from the list of another table.
+        return
+    if found.data and found.opened:
+        splits[found.data.target] = found.opened.workspace.table.target_cuts
+    cells, cuts = found.table.frame[name], splits.get(name)
+    view = current().choosing(TableSettings(), target=name, target_cuts=cuts)
+    if natural_role(cells) == "numeric" and load_view(view).problem:
+        cuts = tuple(suggest_target_cuts(cells))
+    try_choosing(TableSettings(), target=name, target_cuts=cuts)
 
 
 def take_test_table(file: Source) -> None:
-    view = replace(current(), split=replace(current().split, test=file.name))
-    if problem := load_view(view, file_of(view.data), file).problem:
+    view = current().choosing(SplitSettings(), test=file.name, test_reading=file.options)
+    if problem := load_view(view, test=file).problem:
         raise FPCError(f"{file.name} was not taken. {problem}")
     look_at(view)
     keep_file(TEST, file)
 
 
 def apply_workspace(name: str, content: bytes) -> None:
-    saved, data = read_workspace(content), current().data
-    view = View(data, Settings(), saved.target, saved.target_cuts, saved.roles, saved.reading)
-    typed = {own: setting_text(value) for own, value in saved.settings.changes().items()}
-    for own, text in (saved.choices | typed).items():
+    view, before = Workspace(current().data), loaded().opened
+    for own, text in read_workspace(content).choices.items():
         if own not in ("data", "pattern"):
             view = with_parameter(view, own, text)
-    found = load_view(view, file_of(data))
-    if found.problem or saved.target in found.absent:
-        why = found.problem or f"There is no column named {quote(saved.target)}, which is its target."
-        raise FPCError(f"{name} does not fit this table. {why}")
-    look_at(view)
+    try:
+        if before is None:
+            raise FPCError("Drop the table first.")
+        opened, notes = applied(before.changed(view))
+        if problem := load_view(opened.wanted).problem:
+            raise FPCError(problem)
+    except FPCError as error:
+        raise FPCError(f"{name} does not fit this table. {worded(error, 'page')}") from None
+    look_at(opened.wanted)
+    st.session_state["applied"] = opened.wanted, name, notes
 
 
 def take_table(name: str, content: bytes) -> None:
     """The choices of a link that waits for its file, or of a namesake, apply if they fit."""
-    before = loaded()
-    file, own, key = Source(name, content), visitor(), upload_key(name)
+    file, own, key = Source(name, content), visitor(), UPLOAD + name
     is_awaited = is_upload(current().data) and current().data not in own.uploads
     earlier = current() if is_awaited else own.work(key).view
-    if earlier:
-        found = load_view(earlier, file)
-        if found.study and earlier.target not in found.absent:
-            _open(file, replace(earlier, data=_unused_key(name) if is_awaited else key))
-            return
-    fresh = _fresh_view(name)
-    found = load_view(fresh, file)
-    # A table whose guessed target has too many values is an ordinary one that awaits a choice.
-    if found.problem and found.problem_code != "many_classes":
-        raise refuse(TABLE_DROP, file, f"{name} was not opened. {found.problem}")
-    _open(file, _with_usual_settings(fresh, before, found))
-    if earlier:
-        complain(TABLE_DROP, f"The earlier target and roles do not fit {name}, so it starts afresh.")
+    namesake = own.uploads.get(key)
+    key = key if namesake and namesake.content == content else _unused_key(name)
+    found = earlier and load_view(earlier, file)
+    if earlier and found and found.study and found.opened and earlier.table.target not in found.opened.absent:
+        _open(file, replace(earlier, data=key))
+        how = "It has the same choices."
+    else:
+        fresh = with_settings_of(Workspace(key), current())
+        found = load_view(fresh, file)
+        # A table whose guessed target has too many values is an ordinary one that awaits a choice.
+        if found.problem and found.problem_code != "many_classes":
+            why = f"{name} was not opened. {found.problem}"
+            raise FPCError(why) if found.problem_code == "not_a_table" else refuse(TABLE_DROP, file, why)
+        _open(file, fresh)
+        how = f"The earlier target and roles do not fit {name}, so it starts afresh."
+        if earlier and not namesake:
+            complain(TABLE_DROP, how)
+    if namesake and namesake.content != content:
+        complain(TABLE_DROP, f"This is another {name}, so it is listed as {key.removeprefix(UPLOAD)}. {how}")
 
 
 def open_refused(file: Source) -> None:
     """For a file that needs another target, or to be read another way."""
-    _open(file, _fresh_view(file.name))
+    _open(file, with_settings_of(Workspace(_unused_key(file.name)), current()))
 
 
 def keep_file(purpose: str, file: Source) -> None:
@@ -135,21 +128,17 @@ def keep_file(purpose: str, file: Source) -> None:
 
 def forget_table() -> None:
     data = current().data
-    choose_table(opening_view().data)
+    open_data(opening_view().data)
     visitor().forget(data)
     st.session_state.pop("loaded file", None)
 
 
-def _fresh_view(name: str) -> View:
-    return View(_unused_key(name), current().settings.replace(cuts=None))
-
-
 def _unused_key(name: str) -> str:
-    keys = (upload_key(name if number == 1 else f"{name} ({number})") for number in count(1))
+    keys = (UPLOAD + (name if number == 1 else f"{name} ({number})") for number in count(1))
     return next(key for key in keys if key not in visitor().uploads)
 
 
-def _open(file: Source, view: View) -> None:
+def _open(file: Source, view: Workspace) -> None:
     visitor().uploads[view.data] = file
     look_at(view)
     _make_room()

@@ -1,25 +1,34 @@
-"""What one browser tab is looking at, and how to change it."""
+"""The workspace that one browser tab is looking at, and how to change it."""
 
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
 from fpc_core.settings.learning import Settings
+from fpc_core.study.workspace import Workspace
 from fpc_core.ui import launch
-from fpc_core.ui.state.choices import SERVED, View, is_file
 from fpc_core.ui.state.visitor import Work, visitor
 
+# A workspace's `data` is a sample's name, SERVED, or UPLOAD and a file's name. It is never a path.
+UPLOAD, SERVED = "upload:", "served"
 
-def opening_view() -> View:
+
+def is_upload(data: str) -> bool:
+    return data.startswith(UPLOAD)
+
+
+def is_file(data: str) -> bool:
+    return data == SERVED or is_upload(data)
+
+
+def opening_view() -> Workspace:
     if launch.opening is None:
-        return View()
-    source, settings = launch.opening
-    data = source.name if source.is_sample else SERVED
-    return View(data, settings, source.target, source.target_cuts, source.roles, source.options)
+        return Workspace()
+    file, workspace = launch.opening
+    return replace(workspace, data=file.name if file.is_sample else SERVED)
 
 
-def current() -> View:
+def current() -> Workspace:
     return st.session_state.get("view") or opening_view()
 
 
@@ -27,28 +36,28 @@ def current_work() -> Work:
     return visitor().work(current().data)
 
 
-def look_at(view: View) -> None:
+def look_at(view: Workspace) -> None:
     st.session_state.update(view=view, complaints={})
     visitor().work(view.data).view = view
 
 
-def change(**changes: Any) -> None:
-    look_at(replace(current(), **changes))
-
-
-def change_settings(**changes: Any) -> None:
-    change(settings=current().settings.replace(**changes))
+def inspect(items: tuple[str, ...]) -> None:
+    look_at(replace(current(), pattern=items))
 
 
 def parameter(name: str) -> str | None:
     """A page's own parameter. It comes from the address, so it can be any text."""
-    return current().parameters.get(name)
+    return current().choices.get(name)
 
 
 def set_parameters(**texts: str | None) -> None:
     """None takes a parameter out of the address."""
-    merged = current().parameters | texts
-    change(parameters={name: text for name, text in merged.items() if text is not None})
+    look_at(current().with_texts(texts))
+
+
+def with_settings_of(view: Workspace, other: Workspace) -> Workspace:
+    """Settings go from one table to the next, but for the cuts."""
+    return view.with_texts({name: other.choices.get(name) for name in Settings.declared() if name != "cuts"})
 
 
 def open_data(name: str, settings: Settings | None = None) -> None:
@@ -57,13 +66,11 @@ def open_data(name: str, settings: Settings | None = None) -> None:
     With `settings`, a sample opens as it is shipped.
     """
     opening = opening_view()
-    left = visitor().work(name).view or (opening if name == opening.data else View(name))
+    left = visitor().work(name).view or (opening if name == opening.data else Workspace(name))
     if settings:
-        look_at(View(name, settings))
-    elif is_file(name):
-        look_at(left)
+        look_at(Workspace(name).choosing(Settings(), **settings.to_dict()))
     else:
-        look_at(replace(left, settings=current().settings.replace(cuts=left.settings.cuts)))
+        look_at(left if is_file(name) else with_settings_of(left, current()))
 
 
 def redraw() -> None:

@@ -11,7 +11,7 @@ import streamlit as st
 
 from fpc_core.data.source import Source
 from fpc_core.runtime.server import UPLOAD_BYTES
-from fpc_core.ui.state.choices import View
+from fpc_core.study.workspace import Workspace
 
 KEPT_HOURS = 12
 _COOKIE = "fpc_visitor"
@@ -21,8 +21,8 @@ _COOKIE = "fpc_visitor"
 class Work:
     """What belongs to one table. `files` are those that go with it, such as a model or rows to score."""
 
-    view: View | None = None
-    target_cuts: dict[str, tuple[float, ...]] = field(default_factory=dict)
+    view: Workspace | None = None
+    target_cuts: dict[str, tuple[float, ...] | None] = field(default_factory=dict)
     files: dict[str, Source] = field(default_factory=dict)
     column: str | None = None  # The one that Data shows.
     typed_row: dict[Any, Any] = field(default_factory=dict)

@@ -11,18 +11,18 @@ from fpc_core.evaluation.judging.scores import Measure
 from fpc_core.evaluation.judging.verdict import paired_test
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.wording import quote
+from fpc_core.models.choice import ModelSettings
 from fpc_core.models.registry import MODELS, make_model
 from fpc_core.runtime.request import Progress, Request
 from fpc_core.settings.judging import Judging, LineSettings
 from fpc_core.settings.learning import Settings
 from fpc_core.settings.metrics import METRICS, find_focus
+from fpc_core.study.opening import OpenWorkspace
 from fpc_core.study.study import Study
 from fpc_core.ui import navigation, text
 from fpc_core.ui.background import background
-from fpc_core.ui.panels.predict.choosing import PredictSettings
 from fpc_core.ui.state.controls import folded, settings_controls
 from fpc_core.ui.state.groups import choose, chosen
-from fpc_core.ui.state.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -36,23 +36,23 @@ class Expected:
     whole_card: Measure | None
 
 
-def tested(work: Workspace, own: PredictSettings) -> Expected | None:
+def tested(work: OpenWorkspace, own: ModelSettings) -> Expected | None:
     return background("Testing on held-out rows", _request(work.study, work, own), wait=0.3).final
 
 
 def threshold_for(
-    wanted: LineSettings, work: Workspace, own: PredictSettings, found: Expected | None
+    wanted: LineSettings, work: OpenWorkspace, own: ModelSettings, found: Expected | None
 ) -> float | None:
     """None until it is known. A line for so many rows is placed on training rows, never on the test table."""
     if wanted.capacity is None:
         return wanted.fixed_threshold
     if work.split.test:
-        found = background("Placing the line", _request(work.without_test_table(), work, own)).final
+        found = background("Placing the line", _request(work.training_study, work, own)).final
     return found.result.line(**wanted.to_dict()).threshold if found else None
 
 
-def _request(study: Study, work: Workspace, own: PredictSettings) -> Request[Expected]:
-    return Request(_expected, study, work.settings, work.judging, own.model, own.arguments(work))
+def _request(study: Study, work: OpenWorkspace, own: ModelSettings) -> Request[Expected]:
+    return Request(_expected, study, work.settings, work.judging, own.model, work.model_arguments)
 
 
 def _expected(
@@ -118,7 +118,7 @@ def wanted_line() -> LineSettings | None:
     return wanted if wanted.changes() else None
 
 
-def line_controls(work: Workspace, threshold: float | None) -> None:
+def line_controls(work: OpenWorkspace, threshold: float | None) -> None:
     asked, whole = chosen(LineSettings()), work.study.whole
     focus = whole.classes[find_focus(work.judging.focus, whole.classes, whole.class_counts)]
     state = "the likeliest class" if threshold is None else f"{quote(focus)} from {threshold:.3g}"

@@ -11,13 +11,12 @@ from fpc_core.learners.c45.tree import Tree
 from fpc_core.learners.linear import Linear
 from fpc_core.messages.wording import quote
 from fpc_core.models.base import TableClassifier
-from fpc_core.models.registry import make_model
+from fpc_core.models.choice import ModelSettings
 from fpc_core.runtime.request import Request
+from fpc_core.study.opening import OpenWorkspace
 from fpc_core.ui import show, text
 from fpc_core.ui.background import background
-from fpc_core.ui.panels.predict.choosing import PredictSettings
 from fpc_core.ui.state.controls import folded, settings_controls
-from fpc_core.ui.state.workspace import Workspace
 
 
 def draw(model: TableClassifier) -> None:
@@ -59,21 +58,21 @@ def _card(card: Any) -> None:
         show.table(totals, list(totals), 15)
 
 
-def leaving_out(model: TableClassifier, work: Workspace, own: PredictSettings) -> None:
+def leaving_out(model: TableClassifier, work: OpenWorkspace, own: ModelSettings) -> None:
     lines = [*model.to_frame()["pattern"].iloc[:-1], *own.without_lines]
     offered = {"without_lines": lines, "without_columns": work.data.X}
     with st.container(horizontal=True):
         settings_controls(
-            PredictSettings(),
+            ModelSettings(),
             *offered,
             offered={name: {entry: entry for entry in entries} for name, entries in offered.items()},
         )
 
 
-def smaller_cards(work: Workspace, own: PredictSettings) -> None:
+def smaller_cards(work: OpenWorkspace, own: ModelSettings) -> None:
     with folded("Would fewer lines do?", "smaller_cards") as panel:
         if panel.open:
-            card = make_model(own.model, work.settings, own.arguments(work))
+            card = work.model()
             curve = background("Testing smaller cards", Request(work.study.scorecard_curve, card)).final
             if curve is not None:
                 show.chart(figures.scorecard_curve(curve), "curve")

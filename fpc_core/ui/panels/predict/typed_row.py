@@ -14,10 +14,10 @@ from fpc_core.messages.wording import listing, quote
 from fpc_core.models.base import TableClassifier
 from fpc_core.models.reasons import AVERAGE
 from fpc_core.models.scoring.report import score_report
+from fpc_core.study.opening import OpenWorkspace
 from fpc_core.ui import show, text
 from fpc_core.ui.state.controls import control
 from fpc_core.ui.state.view import current_work
-from fpc_core.ui.state.workspace import Workspace
 
 _MOST_FIELDS = 120
 _MOST_CHOICES = 500
@@ -26,7 +26,7 @@ _BY = {"column": "By column", "pattern": "By pattern"}
 _TICKED = ("ticked",)  # No column can have this name.
 
 
-def draw(model: TableClassifier, work: Workspace | None) -> None:
+def draw(model: TableClassifier, work: OpenWorkspace | None) -> None:
     """The form starts as the table's first row. What is typed stays, whichever model is chosen."""
     needed = set(model.needed_columns())
     features = {own.column: own for own in model.vocabulary_.features if own.column in needed}
@@ -47,7 +47,7 @@ def draw(model: TableClassifier, work: Workspace | None) -> None:
         _answer(model, pd.DataFrame([row]))
 
 
-def _example(feature: Feature, work: Workspace | None) -> str:
+def _example(feature: Feature, work: OpenWorkspace | None) -> str:
     if work is None or feature.column not in work.data.X:
         return ""
     if feature.form == "choice":
