@@ -10,6 +10,8 @@ from scipy.special import softmax
 
 from fpc_core.items.item import describe
 from fpc_core.items.vocabulary import Vocabulary
+from fpc_core.learners.attribution.patterns import add_pattern_shares
+from fpc_core.learners.head import Head, Program, Shape, Terms, Unit, are_ids, renumbered
 from fpc_core.learners.training import Rows
 from fpc_core.patterns.bitsets import NO_ITEM, ItemBits, add_weights, stack_itemsets
 from fpc_core.patterns.pattern_set import words
@@ -49,7 +51,7 @@ class Tally:
 
 
 @dataclass(frozen=True, eq=False)
-class Linear:
+class Linear(Head):
     """Scores are log-odds. With two classes there is one column of weights, for the second class.
 
     With a `scale` it is a points card: every weight, and the intercept, is a whole number times the scale.
@@ -61,6 +63,22 @@ class Linear:
     slopes: Slopes = field(default_factory=Slopes)
     tally: Tally | None = None
     scale: float | None = None
+
+    @property
+    def shape(self) -> Shape:
+        return "weights" if self.scale is None else "card"
+
+    @property
+    def unit(self) -> Unit:
+        return "log-odds" if self.scale is None else "points"
+
+    @property
+    def size(self) -> int:
+        return len(self.itemsets) + len(self.slopes.features)
+
+    @property
+    def explains_by(self) -> str:
+        return "column" if self.scale is None and self.tally else "pattern"
 
     def tallied(self, table: ItemBits) -> Self:
         """With the counts from which reasons take the average row."""
@@ -88,8 +106,25 @@ class Linear:
         # Equal totals must give equal scores, in whatever order their lines were added.
         return scores if self.scale is None else self.in_points(scores) * self.scale
 
+    def class_scores(self, rows: Rows) -> np.ndarray:
+        return by_class(self.scores(rows))
+
     def probabilities(self, rows: Rows) -> np.ndarray:
-        return softmax(by_class(self.scores(rows)), axis=1)
+        return softmax(self.class_scores(rows), axis=1)
+
+    def odds(self, program: Program) -> list[str]:
+        if self.scale is not None:
+            return program.softmax(program.points(self.itemsets, self._amounts, self.scale))
+        slopes = self.slopes
+        offsets = [*map(program.offset, slopes.features, slopes.low, slopes.high, slopes.centre)]
+        return program.softmax(program.linear(self.itemsets, offsets, self._amounts))
+
+    @property
+    def _amounts(self) -> np.ndarray:
+        """The weights of the patterns, the slopes and the base, in the head's unit."""
+        slopes = self.slopes.weights.reshape(-1, len(self.intercept))
+        weights = np.vstack([self.weights, slopes, self.intercept])
+        return weights if self.scale is None else self.in_points(weights)
 
     def scaled(self, factor: float) -> Self:
         slopes = replace(self.slopes, weights=self.slopes.weights * factor)
@@ -99,9 +134,9 @@ class Linear:
         """Each row's terms, signed toward its predicted class; with `top`, the strongest for it."""
         terms = list(self._terms(rows))
         step, parts = max(1, _CHUNK_CELLS // (len(terms) + len(self.itemsets))), []
-        longer = np.flatnonzero(np.count_nonzero(self.itemsets != NO_ITEM, axis=1) > 1)
+        longer = np.flatnonzero(~self._merged)
         names = [words(rows.vocabulary.items, self.itemsets[at]) for at in longer]
-        covers, weights = rows.table.cover(self.itemsets[longer]), toward(self.weights[longer])
+        covers, weights = rows.table.cover(self.itemsets[longer]), toward(self._amounts[longer])
         texts = np.array(names + [text for _, choices, _ in terms for text in choices], dtype=object)
         firsts = len(names) + np.cumsum([0, *(len(choices) for _, choices, _ in terms)])
         step = 64 * max(1, step // 64)
@@ -124,11 +159,16 @@ class Linear:
             parts.append(pd.DataFrame(found))
         return pd.concat(parts, ignore_index=True)
 
+    @property
+    def _merged(self) -> np.ndarray:
+        """The patterns that make one reason with the others on their column. A card's lines stay apart."""
+        return (np.count_nonzero(self.itemsets != NO_ITEM, axis=1) == 1) & (self.scale is None)
+
     def _terms(self, rows: Rows) -> Iterator[tuple[np.ndarray, list[str], np.ndarray]]:
         """For each column and the base: every row's case, the cases in words, and their worth by class."""
-        items, singles = rows.vocabulary.items, np.count_nonzero(self.itemsets != NO_ITEM, axis=1) == 1
+        items = rows.vocabulary.items
         by_feature: dict[str, list[int]] = {}
-        for at in np.flatnonzero(singles).tolist():
+        for at in np.flatnonzero(self._merged).tolist():
             by_feature.setdefault(items[self.itemsets[at, 0]].feature, []).append(at)
         for group in by_feature.values():
             checkpoint()
@@ -146,27 +186,71 @@ class Linear:
             name = rows.vocabulary.features[at].name
             names = [f"{name} {'above' if offset > 0 else 'below'} its average" for offset in distinct]
             yield codes, names, toward(distinct[:, None] * weights)
-        yield np.zeros(len(rows), np.int64), [BASE], toward(self.intercept[None])
+        yield np.zeros(len(rows), np.int64), [BASE], toward(self._amounts[-1:])
 
-    def to_frame(self, vocabulary: Vocabulary, classes: np.ndarray, focus: int | None = None) -> pd.DataFrame:
-        """Of two classes, the weights speak for the `focus`, or else for the second."""
+    def attribute(self, rows: Rows, used: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """A pattern that the row has goes to its items, most to the rarest. One that it lacks goes to
+        those that it fails.
+
+        With no tally, the row to compare with is one that matches nothing.
+        """
+        tally, is_item = self.tally, self.itemsets != NO_ITEM
+        rates = np.zeros(len(is_item)) if tally is None else tally.patterns / tally.n_rows
+        rarity = is_item * (1.0 if tally is None else tally.n_rows + 1e-6 - tally.items[self.itemsets])
+        credit = (1 - rates[:, None]) * rarity / np.maximum(rarity.sum(axis=1, keepdims=True), 1e-12)
+        amounts = np.zeros((len(used), len(self.intercept), len(rows)))
+        add_pattern_shares(amounts, rows.table, self.itemsets, places, self.weights, credit, -rates)
+        slopes = self.slopes
+        for at, offsets, weights in zip(slopes.features, slopes.offsets(rows).T, slopes.weights, strict=True):
+            amounts[np.searchsorted(used, at)] += weights[:, None] * offsets
+        average = self.intercept + np.where(is_item.any(axis=1), rates, 1) @ self.weights
+        both_ways = np.concatenate([-amounts, amounts], axis=1) if len(average) == 1 else amounts
+        return both_ways / (self.scale or 1), toward(average[None])[0] / (self.scale or 1)
+
+    def used_features(self, vocabulary: Vocabulary) -> np.ndarray:
+        return np.union1d(super().used_features(vocabulary), self.slopes.features).astype(np.int64)
+
+    def telling_items(self, vocabulary: Vocabulary, label: int) -> np.ndarray:
+        patterns, slots = np.nonzero(self.itemsets != NO_ITEM)
+        worth = np.bincount(self.itemsets[patterns, slots], toward(self.weights)[patterns, label])
+        return np.argsort(-worth, kind="stable")[: np.count_nonzero(worth > 0)]
+
+    def terms(self, vocabulary: Vocabulary, classes: np.ndarray, focus: int | None = None) -> Terms:
+        """Of two classes, the amounts speak for the `focus`, or else for the second."""
         names = [words(vocabulary.items, itemset) for itemset in self.itemsets]
         names += [f"{vocabulary.features[at].name}, for each unit" for at in self.slopes.features]
-        width = len(self.intercept)
-        weights = np.vstack([self.weights, self.slopes.weights.reshape(-1, width), self.intercept]).T
-        if width == 1:
-            weights, classes = (0 - weights, classes[:1]) if focus == 0 else (weights, classes[1:])
-        columns = {f"weight[{name}]": column for name, column in zip(classes, weights, strict=True)}
-        if self.scale is not None:
-            titles = ["points"] if width == 1 else [f"points[{name}]" for name in classes]
-            columns |= dict(zip(titles, self.in_points(weights), strict=True))
-        if self.scale is not None and self.tally is not None:
-            columns["rows"] = np.append(self.tally.patterns, self.tally.n_rows)
-        return pd.DataFrame({"pattern": [*names, BASE], **columns})
+        amounts, tally = self._amounts, self.scale and self.tally
+        if len(self.intercept) == 1:
+            amounts, classes = (0 - amounts, classes[:1]) if focus == 0 else (amounts, classes[1:])
+        rows = np.append(tally.patterns, tally.n_rows) if tally else None
+        return Terms([*names, BASE], amounts, classes, rows)
 
-    @property
-    def size(self) -> int:
-        return len(self.itemsets) + len(self.slopes.features)
+    def to_frame(self, vocabulary: Vocabulary, classes: np.ndarray, focus: int | None = None) -> pd.DataFrame:
+        terms = self.terms(vocabulary, classes, focus)
+        amounts = dict(zip(terms.classes, terms.amounts.T, strict=True))
+        columns = {f"weight[{name}]": own * (self.scale or 1.0) for name, own in amounts.items()}
+        if self.scale is not None:
+            columns |= {
+                f"points[{name}]" if len(amounts) > 1 else "points": amounts[name] for name in amounts
+            }
+        if terms.rows is not None:
+            columns["rows"] = terms.rows
+        return pd.DataFrame({"pattern": terms.names, **columns})
+
+    def restricted(self, features: np.ndarray, items: np.ndarray) -> Self:
+        slopes = replace(self.slopes, features=renumbered(self.slopes.features, features))
+        tally = self.tally and replace(self.tally, items=self.tally.items[items])
+        return replace(super().restricted(features, items), slopes=slopes, tally=tally)
+
+    def is_sound(self, vocabulary: Vocabulary, n_classes: int) -> bool:
+        size, width, tally = len(self.itemsets), 1 if n_classes == 2 else n_classes, self.tally
+        return (
+            super().is_sound(vocabulary, n_classes)
+            and (self.weights.shape, self.intercept.shape) == ((size, width), (width,))
+            and are_ids(self.slopes.features, vocabulary.features)
+            and (tally is None or (tally.patterns.shape == (size,) and tally.n_rows > 0))
+            and (self.scale is None or self.scale > 0)
+        )
 
 
 def by_class(scores: np.ndarray) -> np.ndarray:

@@ -1,7 +1,7 @@
 """What every built-in classifier shares: raw tables in; predictions, probabilities and reasons out."""
 
 import warnings
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -15,28 +15,15 @@ from fpc_core.data.table import Table
 from fpc_core.items.encoder import TableEstimator
 from fpc_core.items.inputs import as_frame, encode_classes, with_roles
 from fpc_core.items.vocabulary import Vocabulary
-from fpc_core.learners.attribution.heads import used_features
-from fpc_core.learners.linear import Linear
+from fpc_core.learners.head import Head, Terms
 from fpc_core.learners.split import SHUFFLED, Split
 from fpc_core.learners.training import Rows, class_weights, unweighted
-from fpc_core.learners.wrapped import Wrapped
 from fpc_core.messages.errors import FPCError
 from fpc_core.models.reasons import reasons
 from fpc_core.models.scoring.new_rows import NewRows, cells_of, new_items
 from fpc_core.models.scoring.profile import Profile
 from fpc_core.settings.checks import check_between, check_whole
 from fpc_core.settings.metrics import find_focus
-
-
-class Head(Protocol):
-    """The fitted part of a model."""
-
-    @property
-    def size(self) -> int: ...
-
-    def probabilities(self, rows: Rows) -> np.ndarray: ...
-
-    def to_frame(self, vocabulary: Vocabulary, classes: np.ndarray) -> pd.DataFrame: ...
 
 
 class TableClassifier(ClassifierMixin, TableEstimator):
@@ -98,7 +85,7 @@ class TableClassifier(ClassifierMixin, TableEstimator):
 
     def used_features(self) -> np.ndarray:
         """The positions in the vocabulary of the features that a score can depend on."""
-        return used_features(self.head_, self.vocabulary_)
+        return self.head_.used_features(self.vocabulary_)
 
     def needed_columns(self) -> list[str]:
         return list(dict.fromkeys(self.vocabulary_.features[at].column for at in self.used_features()))
@@ -124,15 +111,14 @@ class TableClassifier(ClassifierMixin, TableEstimator):
         """Each row's class number and, if the model has them, its probabilities."""
         self._check_line()
         head = self.head_
-        if isinstance(head, Wrapped) and not head.has_probabilities:
-            if self.threshold is not None:
-                name = type(head.estimator).__name__
+        own = head.predictions(rows, self.classes_) if self.threshold is None else None
+        if not head.has_probabilities:
+            if own is None:
+                name = type(self.get_params()["classifier"]).__name__
                 raise FPCError(f"{name} gives no probabilities, so leave threshold at None.")
-            return head.predictions(rows, self.classes_), None
+            return own, None
         predicted, probabilities = self.decide_from(head.probabilities(rows))
-        if isinstance(head, Wrapped) and self.threshold is None:
-            predicted = head.predictions(rows, self.classes_)
-        return predicted, probabilities
+        return predicted if own is None else own, probabilities
 
     def decide_from(self, weighted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """As `decide`, from the head's probabilities, which have the class weights in."""
@@ -165,7 +151,8 @@ class TableClassifier(ClassifierMixin, TableEstimator):
         A model of weights lists every term, or the `top` strongest. Contributions are signed toward the
         predicted class, and all of them add up to its score. A tree gives its path and a rule list its rule.
         `by` asks for each "column"'s share from any model, or for the model's own terms by "pattern".
-        Of two classes, contributions are signed toward a `focus` that is named.
+        Of two classes, contributions are signed toward a `focus` that is named. A scorecard gives the lines
+        that a row matches, with the points that they have on the card.
         """
         rows = self._rows(X)
         predicted = self.decide(rows)[0]
@@ -176,16 +163,25 @@ class TableClassifier(ClassifierMixin, TableEstimator):
     def reasons_for(self, rows: Rows, predicted: np.ndarray, top: int | None, by: str | None) -> pd.DataFrame:
         check_whole("top", top, or_none=True)
         found = reasons(self.head_, rows, predicted, self.classes_, top, by)
-        if self.focus is not None and len(self.classes_) == 2:
-            found["contribution"] *= np.where(predicted[found["row"]] == self.focus_position(), 1, -1)
+        if (side := self.signed_toward()) is not None:
+            found["contribution"] *= np.where(predicted[found["row"]] == side, 1, -1)
         return found
+
+    def signed_toward(self) -> int | None:
+        """Of two classes, the one that amounts speak for: a `focus` that is named, or a card's second."""
+        if len(self.classes_) > 2:
+            return None
+        return self.focus_position() if self.focus is not None else 1 if self.head_.shape == "card" else None
+
+    def terms(self) -> Terms:
+        """The lines of a card, or the weights of another linear model."""
+        check_is_fitted(self)
+        return self.head_.terms(self.vocabulary_, self.classes_, self.signed_toward())
 
     def to_frame(self) -> pd.DataFrame:
         """The whole model as a table: its weights, its rules or its nodes."""
         check_is_fitted(self)
-        if isinstance(self.head_, Linear) and self.focus is not None:
-            return self.head_.to_frame(self.vocabulary_, self.classes_, self.focus_position())
-        return self.head_.to_frame(self.vocabulary_, self.classes_)
+        return self.head_.to_frame(self.vocabulary_, self.classes_, self.signed_toward())
 
 
 class ScoringClassifier(TableClassifier):

@@ -15,9 +15,10 @@ from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.c45.growing import C45, CONFIDENCE, MIN_ROWS
 from fpc_core.learners.c45.splits import ColumnSplitter
 from fpc_core.learners.c45.tree import Node, Tree
+from fpc_core.learners.head import Head
 from fpc_core.learners.smoothing import Forecast, choose_smoothing
 from fpc_core.learners.training import Rows
-from fpc_core.models.base import Head, TableClassifier
+from fpc_core.models.base import TableClassifier
 from fpc_core.patterns.bitsets import ItemBits
 from fpc_core.patterns.measures import information_gain
 from fpc_core.settings.checks import check_between, check_whole

@@ -12,12 +12,13 @@ from fpc_core.items.recipe import Recipe
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.boosting import LONGEST, boost, held_out_losses
 from fpc_core.learners.feature_sets import feature_set
+from fpc_core.learners.head import Head
 from fpc_core.learners.linear import Linear, lean, pool
 from fpc_core.learners.linear_baseline import straight_lines
 from fpc_core.learners.split import Split
 from fpc_core.learners.svm.fitting import choose_cost, fit_svm, temperature
 from fpc_core.learners.training import Training
-from fpc_core.models.base import Head, ScoringClassifier
+from fpc_core.models.base import ScoringClassifier
 from fpc_core.models.pattern_estimators import calibrated
 from fpc_core.patterns.bitsets import stack_itemsets
 from fpc_core.patterns.mining import mine

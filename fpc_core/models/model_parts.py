@@ -7,11 +7,11 @@ import numpy as np
 from fpc_core.items.kinds import KINDS
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.c45.tree import Node, Tree
+from fpc_core.learners.head import Head
 from fpc_core.learners.linear import Linear, Slopes, Tally
 from fpc_core.learners.rules.rule_list import RuleList
 from fpc_core.learners.smoothing import Smoothing
 from fpc_core.messages.errors import FPCError
-from fpc_core.models.base import Head
 from fpc_core.models.scoring.profile import Marks, Profile, Spread
 from fpc_core.patterns.bitsets import NO_ITEM, pad_itemsets
 

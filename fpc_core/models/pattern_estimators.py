@@ -13,11 +13,12 @@ from fpc_core.items.inputs import encode_classes
 from fpc_core.items.recipe import Recipe
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.feature_sets import feature_set, learn, smoothed, svm_cost
+from fpc_core.learners.head import Head
 from fpc_core.learners.linear import Linear
 from fpc_core.learners.svm.fitting import temperature
 from fpc_core.learners.training import Rows, Training
 from fpc_core.learners.wrapped import Wrapped
-from fpc_core.models.base import Head, ScoringClassifier
+from fpc_core.models.base import ScoringClassifier
 from fpc_core.patterns.pattern_set import words
 from fpc_core.patterns.selection import Selection
 from fpc_core.settings.learning import Settings

@@ -9,11 +9,12 @@ import pandas as pd
 
 from fpc_core.items.recipe import Recipe
 from fpc_core.items.vocabulary import Vocabulary, itemise
+from fpc_core.learners.head import Head
 from fpc_core.learners.rules.mining import Rules
 from fpc_core.learners.rules.rule_list import ONLY_DEFAULT
 from fpc_core.learners.smoothing import Forecast, choose_smoothing
 from fpc_core.learners.training import Rows, Training
-from fpc_core.models.base import Head, TableClassifier
+from fpc_core.models.base import TableClassifier
 from fpc_core.patterns.bitsets import ItemBits
 from fpc_core.settings.learning import RuleSettings, Settings, check_settings
 

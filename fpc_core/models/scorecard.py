@@ -20,11 +20,12 @@ from fpc_core.learners.card.drafts import drafts
 from fpc_core.learners.card.points import points_card
 from fpc_core.learners.card.problem import Dropped, Limits, Problem
 from fpc_core.learners.card.round_cuts import with_round_cuts
+from fpc_core.learners.head import Head
 from fpc_core.learners.linear import Linear, by_class
 from fpc_core.learners.split import SHUFFLED, Split
 from fpc_core.learners.training import Rows, Training, class_weights
 from fpc_core.messages.errors import FPCError
-from fpc_core.models.base import Head, ScoringClassifier
+from fpc_core.models.base import ScoringClassifier
 from fpc_core.models.ensemble import at_most, fine_training, fit_ensemble
 from fpc_core.settings.checks import check_whole
 

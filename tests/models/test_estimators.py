@@ -77,6 +77,8 @@ def test_contributions_add_up_to_the_score(model, name):
     model = clone(model).fit(X, y)
     scores = model.decision_function(X)
     expected = np.abs(scores) if scores.ndim == 1 else scores.max(axis=1)
+    if model.head_.scale:  # A card's are in points, with the card's own signs.
+        expected = (scores if scores.ndim == 1 else expected) / model.head_.scale
     assert model.explain(X).groupby("row")["contribution"].sum().to_numpy() == pytest.approx(expected)
 
 

@@ -32,10 +32,10 @@ def make(request):
 
 
 def scores_by_class(model, X):
-    """Log-odds from a model of weights, and otherwise probabilities."""
+    """Points from a card, log-odds from other weights, and otherwise probabilities."""
     if not hasattr(model.head_, "weights"):
         return model.predict_proba(X)
-    scores = model.decision_function(X)
+    scores = model.decision_function(X) / (model.head_.scale or 1)
     return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
 
 
@@ -43,7 +43,8 @@ def test_shares_add_up_and_name_the_rows_own_values(make):
     X, y = load_sample("labor")
     model = make().fit(X, y)
     reasons = model.explain(X, by="column")
-    own = scores_by_class(model, X)[np.arange(len(X)), np.searchsorted(model.classes_, model.predict(X))]
+    towards = model.predict(X) if model.signed_toward() is None else model.terms().classes
+    own = scores_by_class(model, X)[np.arange(len(X)), np.searchsorted(model.classes_, towards)]
     assert reasons.groupby("row")["contribution"].sum().to_numpy() == pytest.approx(own, abs=1e-5)
     named = reasons[reasons["reason"] != AVERAGE]
     columns = named["reason"].str.extract("(.+?) (?:= (.+)|is missing)$").assign(row=named["row"])
@@ -67,20 +68,21 @@ def test_a_man_is_told_that_he_is_one(make):
     )
     y = rng.random(400) < np.where(X["sex"] == "female", 0.85, 0.12)
     model, men = make().fit(X, y), X[X["sex"] == "male"]
-    assert model.explain(men, top=1)["reason"].str.contains("sex = male").all()
+    by = "column" if isinstance(model, ScorecardClassifier) else None
+    assert model.explain(men, top=1, by=by)["reason"].str.contains("sex = male").all()
 
 
 def test_a_lines_share_is_its_points_less_the_average_rows():
     X = pd.DataFrame({"colour": ["red"] * 25 + ["blue"] * 75, "noise": [1, 2] * 50})
     model = ScorecardClassifier().fit(X, np.where(X["colour"] == "red", "yes", "no"))
-    weight, base = model.to_frame()["weight[yes]"]
-    shares = model.explain(X.iloc[[0, 99]]).set_index(["prediction", "reason"])["contribution"].to_dict()
-    assert shares == pytest.approx(
+    weight, base = model.to_frame()["points"]
+    shares = model.explain(X.iloc[[0, 99]], by="column").set_index(["prediction", "reason"])["contribution"]
+    assert shares.to_dict() == pytest.approx(
         {
             ("yes", "colour = red"): 0.75 * weight,
             ("yes", AVERAGE): base + 0.25 * weight,
-            ("no", "colour = blue"): 0.25 * weight,
-            ("no", AVERAGE): -base - 0.25 * weight,
+            ("no", "colour = blue"): -0.25 * weight,
+            ("no", AVERAGE): base + 0.25 * weight,
         }
     )
     assert model.explain(X.iloc[[99]], by="pattern")["reason"].tolist() == ["(base score)"]
@@ -95,3 +97,17 @@ def test_a_rows_reasons_do_not_depend_on_the_others(monkeypatch):
     assert model.explain(X.tail(1), top=3)["reason"].tolist() == whole["reason"].tail(3).tolist()
     with pytest.raises(FPCError, match="by must be"):
         model.explain(X, by="item")
+
+
+@pytest.mark.parametrize(("sample", "focus"), [("austral", None), ("titanic", True), ("iris", None)])
+def test_a_cards_reasons_are_its_lines_in_whole_points(sample, focus):
+    X, y = load_sample(sample)
+    model = ScorecardClassifier(focus=focus and min(y)).fit(X[::3], y[::3])
+    card, reasons = model.to_frame().set_index("pattern"), model.explain(X[:40])
+    assert reasons["contribution"].dtype.kind == "i"
+    for _, prediction, line, points in reasons.itertuples(index=False):
+        assert points == card.loc[line, "points" if "points" in card else f"points[{prediction}]"]
+    if "points" in card:
+        predictions = model.points_table().set_index("total")["prediction"]
+        totals = reasons.groupby("row")["contribution"].sum()
+        assert predictions[totals].tolist() == model.predict(X[:40]).tolist()

@@ -11,7 +11,7 @@ from fpc_core.evaluation.judging.scores import Outcome
 from fpc_core.evaluation.learning_set import LearningSet, filtered
 from fpc_core.learners.c45.growing import pattern_tree
 from fpc_core.learners.feature_sets import feature_set, learn, smoothed, svm_cost
-from fpc_core.learners.linear import Linear, by_class
+from fpc_core.learners.linear import by_class
 from fpc_core.learners.svm.fitting import Features, temperature
 from fpc_core.learners.training import Rows, Training, class_weights, unweighted
 from fpc_core.messages.errors import Cancelled, FPCError
@@ -66,8 +66,7 @@ def on_features(name: str, classifier: str, trial: Trial) -> Outcome:
     itemsets, notes = _features(trial.peeked or trial.fold.train, name, settings, trial.lowest)
 
     def fit() -> np.ndarray:
-        head = learn(training, name, settings, itemsets, weights)
-        return by_class(head.scores(rows)) if isinstance(head, Linear) else head.probabilities(rows)
+        return learn(training, name, settings, itemsets, weights).class_scores(rows)
 
     again = _chosen_again(trial, name, training, itemsets)
     if classifier == "c45" and trial.wants_probabilities:

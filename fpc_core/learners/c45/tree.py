@@ -1,7 +1,8 @@
 """A fitted decision tree: predicting with it, explaining by it and reading it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -9,9 +10,12 @@ from scipy.sparse import csr_array
 
 from fpc_core.items.item import Item
 from fpc_core.items.vocabulary import Vocabulary
+from fpc_core.learners.head import Head, Program, Shape, are_ids, renumbered
 from fpc_core.learners.smoothing import Forecast, Smoothing, base_rates
 from fpc_core.learners.training import Rows
+from fpc_core.patterns.bitsets import NO_ITEM
 from fpc_core.patterns.pattern_set import words
+from fpc_core.runtime.cancel import checkpoint
 from fpc_core.runtime.lazy import cached_property
 
 NO_BRANCH = -1
@@ -52,7 +56,7 @@ def divide(
 
 
 @dataclass(frozen=True, eq=False)
-class Tree:
+class Tree(Head):
     """Columns are patterns if there are `itemsets`, and otherwise the table's own features.
 
     After the features come the vocabulary's items, which stand in for columns that hold several values.
@@ -62,6 +66,14 @@ class Tree:
     root: Node
     itemsets: np.ndarray | None = None
     smoothing: Smoothing | None = None
+
+    @property
+    def shape(self) -> Shape:
+        return "tree"
+
+    @property
+    def explains_by(self) -> str:
+        return "line"
 
     @property
     def size(self) -> int:
@@ -88,6 +100,36 @@ class Tree:
             return totals / totals.sum(axis=1, keepdims=True)
 
         return under
+
+    def odds(self, program: Program) -> list[str]:
+        """A leaf's weight is 1 or 0, unless a missing or unseen value shares the row out among branches."""
+        vocabulary, tests = program.vocabulary, {}
+        for node in self._inner_nodes:
+            if (itemset := self.pattern_of(vocabulary, node)) is not None:
+                tests[node.column, node.cut] = [program.matches(itemset)]
+            else:
+                items = self.branch_items(vocabulary, node) or []
+                tests[node.column, node.cut] = [program.passes(node.column, item) for item in items]
+        taken = dict(
+            zip(tests, program.step("branch", [*map(program.first_passed, tests.values())]), strict=True)
+        )
+        paths = {self.root: list[str]()}
+        for node in self._inner_nodes:
+            sizes, path = np.array([child.counts.sum() for child in node.children]), paths.pop(node)
+            is_pattern = self.pattern_of(vocabulary, node) is not None
+            shares = np.eye(2)[::-1] if is_pattern else np.c_[np.eye(len(sizes)), sizes / sizes.sum()]
+            for child, own in zip(node.children, shares, strict=True):
+                paths[child] = [*path, program.lookup(taken[node.column, node.cut], own)]
+        weights = program.step("leaf", [" * ".join(path) or "1" for path in paths.values()])
+        return [program.dot(weights, own) for own in np.array([self.chances[leaf] for leaf in paths]).T]
+
+    @property
+    def _inner_nodes(self) -> list[Node]:
+        return [node for node in self.root.walk() if node.children]
+
+    @property
+    def _columns(self) -> np.ndarray:
+        return np.array([node.column for node in self._inner_nodes], np.int64)
 
     def _end_of(self, path: list[tuple[Node, int]]) -> Node:
         return path[-1][0].children[path[-1][1]] if path else self.root
@@ -133,7 +175,28 @@ class Tree:
             texts[which[weights < 1]] += ", the likeliest path past a missing or unseen value"
         return pd.DataFrame({"row": np.arange(len(rows)), "reason": texts, "contribution": np.nan})
 
-    def to_frame(self, vocabulary: Vocabulary, classes: np.ndarray) -> pd.DataFrame:
+    def vague_rows(self, rows: Rows, predicted: np.ndarray) -> np.ndarray:
+        return np.arange(0 if self.itemsets is None else len(rows))
+
+    def attribute(self, rows: Rows, used: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each test on the row's path has the change in probability from its node to the next."""
+        average, n_features = self.chances[self.root], len(rows.vocabulary.features)
+        place_of_column = np.concatenate([np.searchsorted(used, np.arange(n_features)), places])
+        amounts = np.zeros((len(used), len(average), len(rows)))
+        for _, which, weights, path in self.leaves(rows):
+            checkpoint()
+            for node, branch in path:
+                change = (self.chances[node.children[branch]] - self.chances[node])[:, None] * weights
+                if self.itemsets is None:
+                    amounts[place_of_column[node.column]][:, which] += change
+                    continue
+                items = self.itemsets[node.column][self.itemsets[node.column] != NO_ITEM]
+                answerable = rows.table.unpack(rows.table.bits[items])[:, which] == branch
+                for item, part in zip(items, answerable / answerable.sum(axis=0), strict=True):
+                    amounts[places[item]][:, which] += change * part
+        return amounts, average
+
+    def to_frame(self, vocabulary: Vocabulary, classes: np.ndarray, focus: int | None = None) -> pd.DataFrame:
         """One row a node, each after its parent."""
         records: list[tuple[object, ...]] = []
         pending = [(self.root, self.root.counts, -1, 0, "all rows")]
@@ -172,11 +235,37 @@ class Tree:
                         (node.children[branch], node.counts, going, shares, [*path, (node, branch)])
                     )
 
-    def features_used(self, vocabulary: Vocabulary) -> np.ndarray:
-        columns = np.array([node.column for node in self.root.walk() if node.children], np.int64)
+    def used_features(self, vocabulary: Vocabulary) -> np.ndarray:
+        columns = self._columns
         if self.itemsets is None:
             return np.unique(np.append(np.arange(len(vocabulary.features)), vocabulary.owners)[columns])
         return vocabulary.features_of(self.itemsets[columns])
+
+    def telling_items(self, vocabulary: Vocabulary, label: int) -> np.ndarray:
+        if self.itemsets is not None:
+            return super().telling_items(vocabulary, label)
+        ids = self._columns - len(vocabulary.features)
+        return ids[ids >= 0]
+
+    def restricted(self, features: np.ndarray, items: np.ndarray) -> Self:
+        kept = np.append(features, items)
+        if self.itemsets is not None:
+            kept = np.isin(np.arange(len(self.itemsets)), self._columns)
+        places = np.cumsum(kept) - 1
+
+        def moved(node: Node) -> Node:
+            column = int(places[node.column]) if node.children else 0
+            return replace(node, column=column, children=[*map(moved, node.children)])
+
+        itemsets = None if self.itemsets is None else renumbered(self.itemsets[kept], items)
+        return replace(self, root=moved(self.root), itemsets=itemsets)
+
+    def is_sound(self, vocabulary: Vocabulary, n_classes: int) -> bool:
+        if any(node.counts.shape != (n_classes,) for node in self.root.walk()):
+            return False
+        if self.itemsets is None:
+            return are_ids(self._columns, vocabulary.features + vocabulary.items)
+        return super().is_sound(vocabulary, n_classes) and are_ids(self._columns, range(len(self.itemsets)))
 
     def _values(self, rows: Rows, column: int) -> np.ndarray:
         if self.itemsets is not None:

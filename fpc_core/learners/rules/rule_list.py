@@ -6,11 +6,13 @@ import numpy as np
 import pandas as pd
 
 from fpc_core.items.vocabulary import Vocabulary
+from fpc_core.learners.attribution.patterns import add_pattern_shares
+from fpc_core.learners.head import Head, Program, Shape, are_ids
 from fpc_core.learners.linear import Linear
 from fpc_core.learners.smoothing import Forecast, Smoothing, base_rates
 from fpc_core.learners.training import Rows
 from fpc_core.messages.notes import Note, Remedy
-from fpc_core.patterns.bitsets import first_covering
+from fpc_core.patterns.bitsets import NO_ITEM, first_covering
 from fpc_core.patterns.pattern_set import words
 from fpc_core.runtime.cancel import checkpoint
 from fpc_core.runtime.kernel import for_kernel
@@ -28,7 +30,7 @@ ONLY_DEFAULT = Note(
 
 
 @dataclass(frozen=True, eq=False)
-class RuleList:
+class RuleList(Head):
     """`counts` are each rule's matched training rows by class; `default` those left to the default.
 
     `reached` are the rows that it is the first to match. `smoothing` needs them.
@@ -42,6 +44,19 @@ class RuleList:
     by_vote: bool
     reached: np.ndarray | None = None
     smoothing: Smoothing | None = None
+
+    @property
+    def shape(self) -> Shape:
+        return "rules"
+
+    @property
+    def explains_by(self) -> str:
+        return "line"
+
+    @property
+    def method(self) -> str:
+        """How the rules decide, as a sentence."""
+        return "Those that match a row vote." if self.by_vote else "The first that matches a row decides."
 
     @property
     def size(self) -> int:
@@ -73,6 +88,15 @@ class RuleList:
             return found / found.sum(axis=1, keepdims=True)
 
         return under
+
+    def odds(self, program: Program) -> list[str]:
+        tests = [*map(program.matches, self.itemsets)]
+        tallies = [program.sum_where(tests, own) for own in self._sides.T] if self.by_vote else []
+        first, *votes = program.step("rule", [program.first_passed(tests), *tallies])
+        if not self.by_vote:
+            return [program.lookup(first, own) for own in self.chances.T]
+        extras = np.vstack([self.vote_extras, self.chances[-1]]).T
+        return [f"{vote} + {program.lookup(first, own)}" for vote, own in zip(votes, extras, strict=True)]
 
     @property
     def _sides(self) -> np.ndarray:
@@ -110,7 +134,34 @@ class RuleList:
         )
         return pd.DataFrame({"row": np.arange(len(rows)), "reason": texts[codes], "contribution": np.nan})
 
-    def to_frame(self, vocabulary: Vocabulary, classes: np.ndarray) -> pd.DataFrame:
+    def vague_rows(self, rows: Rows, predicted: np.ndarray) -> np.ndarray:
+        return np.flatnonzero(self.deciding(rows, predicted) == self.size)
+
+    def attribute(self, rows: Rows, used: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The deciding rule's items have it all. Where no rule matches, the items that fail them do."""
+        probabilities, average = self.probabilities(rows), self.class_counts / self.class_counts.sum()
+        if not self.size:
+            return np.zeros((0, len(average), len(rows))), probabilities[0]
+        parts, sizes = np.zeros((len(used), 1, len(rows))), self.counts.sum(axis=1)
+        none = np.zeros(self.itemsets.shape)
+        add_pattern_shares(parts, rows.table, self.itemsets, places, sizes[:, None], none, np.ones(self.size))
+        deciding = self.deciding(rows, probabilities.argmax(axis=1))
+        decided = np.flatnonzero(deciding < self.size)
+        parts[:, :, decided] = 0
+        for items in self.itemsets[deciding[decided]].T:
+            parts[places[items], 0, decided] += items != NO_ITEM
+        return parts / parts.sum(axis=0) * (probabilities - average).T, average
+
+    def is_sound(self, vocabulary: Vocabulary, n_classes: int) -> bool:
+        size, tables = len(self.itemsets), [self.counts] + [self.reached] * (self.reached is not None)
+        return (
+            super().is_sound(vocabulary, n_classes)
+            and are_ids(self.labels, range(n_classes))
+            and (self.labels.shape, self.default.shape) == ((size,), (n_classes,))
+            and all(np.shape(table) == (size, n_classes) for table in tables)
+        )
+
+    def to_frame(self, vocabulary: Vocabulary, classes: np.ndarray, focus: int | None = None) -> pd.DataFrame:
         counts, labels = np.vstack([self.counts, self.default]), np.append(self.labels, self.default.argmax())
         matched, right = counts.sum(axis=1), counts[np.arange(len(labels)), labels]
         return pd.DataFrame(

@@ -109,7 +109,8 @@ def _cautions(model: TableClassifier, new: NewRows, drifts: list[Drift]) -> Iter
 def _joined(reasons: pd.DataFrame, n_rows: int) -> np.ndarray:
     amounts, rows = reasons["contribution"].to_numpy(), reasons["row"].to_numpy()
     codes, distinct = pd.factorize(amounts.round(2))
-    tails = np.array([*(f" ({amount:+.2f})" for amount in distinct), ""], object)
+    digits = 0 if amounts.dtype.kind == "i" else 2
+    tails = np.array([*(f" ({amount:+.{digits}f})" for amount in distinct), ""], object)
     texts = reasons["reason"].to_numpy(object) + tails[codes]
     joined, place = np.full(n_rows, "", object), np.arange(len(rows)) - np.searchsorted(rows, rows)
     for turn in range(place.max(initial=-1) + 1):

@@ -141,7 +141,7 @@ def test_a_named_focus_turns_weights_and_reasons_toward_it(model):
     rows, turned = customers(20, 1), load_model(model_json(model).encode()).set_params(focus="No")
     assert turned.to_frame()["weight[No]"].tolist() == (-model.to_frame()["weight[Yes]"]).tolist()
     totals = turned.explain(rows).groupby("row")["contribution"].sum()
-    assert totals.to_numpy() == pytest.approx(-model.decision_function(rows))
+    assert totals.to_numpy() == pytest.approx(-model.decision_function(rows) / (model.head_.scale or 1))
 
 
 def test_a_classifier_with_no_probabilities_still_predicts():

@@ -138,12 +138,12 @@ def _reasons(model: TableClassifier, frame: pd.DataFrame, prediction: Any) -> No
     digits = 2 if not scale else 1 if by == "column" else 0
     shown = {"reason": reasons["reason"]}
     for column, name in by_class.items():
-        shown[f"For {name}"] = [f"{amount / (scale or 1):+.{digits}f}" for amount in reasons[column]]
+        shown[f"For {name}"] = [f"{amount:+.{digits}f}" for amount in reasons[column]]
     with st.container(key="reasons"):
         show.table(pd.DataFrame(shown), list(shown), visible_rows=10)
     total = reasons["contribution"].sum()
     if scale:
-        score = f"{total / scale:+.0f} points"
+        score = f"{total:+.0f} points"
     else:
         score = (
             f"a score of {total:+.2f}, in log-odds," if isinstance(model.head_, Linear) else f"{total:.0%}"
