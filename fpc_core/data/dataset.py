@@ -1,33 +1,37 @@
 """`prepare`: a table becomes features and class labels."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from difflib import get_close_matches
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from fpc_core.data.guessing.giveaways import find_giveaways
-from fpc_core.data.guessing.roles import ROLES, natural_role, suggest_role
-from fpc_core.data.guessing.target import checked_target_cuts, class_labels, guess_target, suggest_target_cuts
-from fpc_core.data.guessing.term_roles import suggest_term_roles, term_role_notes
-from fpc_core.data.options import Options
+from fpc_core.data.guessing.groups import repeated_ids
+from fpc_core.data.guessing.roles import (
+    Roles,
+    checked_roles,
+    natural_role,
+    role_note,
+    role_notes,
+    suggest_role,
+)
+from fpc_core.data.guessing.target import checked_target_cuts, class_labels, guess_target
 from fpc_core.data.overrides import guessed, remedy
-from fpc_core.data.parsing.categories import to_categories
+from fpc_core.data.parsing.categories import as_categories
 from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.data.parsing.values import distinct, spread, stored_numbers, stripped_texts
 from fpc_core.data.parsing.written import WrittenNumbers, date_notation, number_notation, written_dates
-from fpc_core.data.table import Table, find_name
+from fpc_core.data.reading import table_of
+from fpc_core.data.table import Table, column_name
 from fpc_core.data.terms.cells import cell_texts
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
 from fpc_core.messages.wording import count, listing, quote
 
-__all__ = ["ROLES", "Column", "Dataset", "prepare", "suggest_target_cuts"]
-
-_SHOWN_BY_DTYPE = ("numeric", "category", "date", "ignored")
+_SHOWN_BY_DTYPE = ("numeric", "category", "date")
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,7 @@ class Dataset:
     ----------
     X : DataFrame
         The columns in use, typed by their roles. It carries how they were written, for a model to keep.
+        An ID that repeats is there too, with the role "ignored", so that a split can keep its rows together.
     y : Series of str
         The class labels, named after the target.
     target : str
@@ -79,23 +84,23 @@ class Dataset:
 
 
 def prepare(
-    table: Table,
+    table: Table | pd.DataFrame,
     target: str | None = None,
     *,
-    roles: Mapping[str, str] | Iterable[tuple[str, str]] | None = None,
+    roles: Roles = None,
     target_cuts: Iterable[float] | float | None = None,
 ) -> Dataset:
     """Split a table into features and class labels.
 
     Parameters
     ----------
-    table : Table
-        From `read_table` or `sample_table`.
+    table : Table or DataFrame
+        A DataFrame's columns of text are typed as `read_table` types those of a file.
     target : str, optional
         The class column, in any letter case. By default the one that the file declares, or else a guess.
     roles : mapping of str to {"numeric", "category", "date", "text", "list", "ignored"}, optional
-        Roles in place of the suggested ones, which set aside IDs, free text, and constant and empty columns.
-        "text" and "list" make an item of each word or listed value, and are used only where asked for.
+        Roles in place of the suggested ones, which set aside IDs, and constant and empty columns.
+        "text" and "list" make an item of each word or listed value.
     target_cuts : sequence of float, optional
         Where to split a numeric target into classes. A value on a cut is in the class above it.
 
@@ -107,9 +112,12 @@ def prepare(
     >>> list(data.X), data.y.tolist()
     (['hours'], ['grade < 10', 'grade ≥ 10', 'grade ≥ 10'])
     """
-    notes: list[str] = []
-    warnings: list[str] = []
-    chosen = checked_roles(roles, list(table.frame.columns))
+    notes, warnings = list[str](), list[str]()
+    if not isinstance(table, Table):
+        table = table_of(table)
+        notes += table.notes
+    notation = TableNotation.of(table.frame)
+    chosen = notation.chosen | checked_roles(roles, list(table.frame.columns))
     if target is None and table.target is None:
         ignored = [*table.ignored, *(name for name, role in chosen.items() if role == "ignored")]
         target, why = guess_target(table.frame, ignored)
@@ -124,39 +132,44 @@ def prepare(
             Note("unlabelled", f"Left out {count(unlabelled, 'row')} with no value for {quote(target)}.")
         )
 
-    notation, suggested = TableNotation.of(table.frame), suggest_table_roles(table)
     columns, features, written = [], {}, dict(notation.columns)
     for name in table.frame.columns.drop(target):
-        role, reason = _role(table, name, chosen, suggested)
+        role, reason = _role(table, name, chosen)
         values = _in_role(table, name, role, warnings, written)
-        values = values.iloc[rows].reset_index(drop=True) if unlabelled else values
-        columns.append(
-            Column(name, role, reason, len(distinct(values)[1]), int(values.isna().to_numpy().sum()))
-        )
-        if role != "ignored":
-            features[name] = values
-    aside = listing([f"{quote(c.name)} ({c.reason})" for c in columns if c.role == "ignored"], quoted=False)
-    hints = term_role_notes(suggested, settled=[target, *chosen, *notation.roles])
-    if aside:
-        notes.append(guessed("roles", f"Set aside {aside}.", "set_aside"))
-    notes += hints
-    if not features:
-        nothing = f"No column is left to predict {quote(target)} from."
-        if hints:
-            raise FPCError(hints[0].after(nothing))
-        if aside:
-            raise FPCError(guessed("roles", f"{nothing} Set aside {aside}.", "no_columns"))
-        raise FPCError(
-            Note("no_columns", nothing, remedy("separator", "If the file has more columns, set {}."))
-        )
+        features[name] = values = values.iloc[rows].reset_index(drop=True) if unlabelled else values
+        codes, cells = distinct(values)
+        columns.append(Column(name, role, reason, len(cells), int((codes < 0).sum())))
+    aside = {c.name: f"{quote(c.name)} ({c.reason})" for c in columns if c.role == "ignored"}
+    if len(aside) == len(columns):
+        raise FPCError(_no_columns(target, list(aside.values())))
 
-    own_roles = {column.name: column.role for column in columns if column.role not in _SHOWN_BY_DTYPE}
+    y, unused = labels.iloc[rows].reset_index(drop=True), {name: features[name] for name in aside}
+    # An ID that repeats is no feature, but it stays in X for the split to find.
+    for name in aside.keys() - repeated_ids(pd.DataFrame(unused)):
+        del features[name]
     file = notation.file | ({"target_cuts": points} if points else {})
-    if unused := [c.name for c in columns if c.role == "ignored" and _is_item(table, c.name)]:
-        file["unused_items"] = unused  # So that scoring does not take them for new ones.
-    notation = replace(notation, columns=written, roles=own_roles, given={}, file=file)
-    X, y = notation.attach(pd.DataFrame(features)), labels.iloc[rows].reset_index(drop=True)
-    if giveaways := find_giveaways(X, y):
+    if aside:
+        file["set_aside"] = list(aside)
+    if items := [name for name in aside if _is_item(table, name)]:
+        file["unused_items"] = items  # So that scoring does not take them for new ones.
+    carried = [
+        c
+        for c in columns
+        if c.name in features
+        and not _is_item(table, c.name)
+        and (c.name in chosen or c.role not in _SHOWN_BY_DTYPE)
+    ]
+    X = TableNotation(
+        shared=notation.shared,
+        columns=written,
+        file=file,
+        roles={c.name: c.role for c in carried},
+        reasons={c.name: c.reason for c in carried if c.name not in chosen},
+        settled=list(features),
+    ).attach(pd.DataFrame(features))
+    notes += [role_note("ignored", list(aside.values()))] if aside else []
+    notes += [note for note in role_notes(X) if note.code != "set_aside"]
+    if giveaways := find_giveaways(X.drop(columns=list(aside), errors="ignore"), y):
         text = (
             f"The target is given away by {listing(giveaways)}: one column predicts it almost perfectly. "
             "Ignore any column that is not known before the target is."
@@ -165,41 +178,23 @@ def prepare(
     return Dataset(X, y, target, tuple(columns), tuple(notes), tuple(warnings), rows, _digest(X, y))
 
 
-def column_name(wanted: object, names: Sequence[str]) -> str:
-    if (name := find_name(wanted, names)) is not None:
-        return name
-    close = get_close_matches(str(wanted), names)
-    hint = f"Did you mean {listing(close)}?" if close else f"The columns are {listing(names)}."
-    raise FPCError(f"There is no column named {quote(wanted)}. {hint}")
-
-
-def checked_roles(
-    roles: Mapping[str, str] | Iterable[tuple[str, str]] | None, names: Sequence[str]
-) -> dict[str, str]:
-    """Return the roles under the table's own spelling of each name."""
-    try:
-        given = dict(roles or {})
-    except (TypeError, ValueError):
-        raise FPCError(f"roles must map column names to roles, not be {roles!r}.") from None
-    for name, role in given.items():
-        if role not in ROLES:
-            raise FPCError(f"The role of {quote(name)} must be one of {', '.join(ROLES)}, not {role!r}.")
-    return {column_name(name, names): role for name, role in given.items()}
-
-
 def suggest_table_roles(table: Table) -> dict[str, tuple[str, str]]:
-    """Return the role "text" or "list", with its reason, for each column that would suit it."""
-    return suggest_term_roles(table.frame.drop(columns=[*table.ignored, table.target], errors="ignore"))
+    return {}
 
 
-def _role(
-    table: Table, name: str, chosen: dict[str, str], suggested: dict[str, tuple[str, str]]
-) -> tuple[str, str]:
-    if role := chosen.get(name) or TableNotation.of(table.frame).roles.get(name):
-        return suggested[name] if suggested.get(name, [None])[0] == role else (role, "your choice")
+def _no_columns(target: str, aside: list[str]) -> Note:
+    nothing = f"No column is left to predict {quote(target)} from."
+    if aside:
+        return guessed("roles", f"{nothing} Set aside {listing(aside, quoted=False)}.", "no_columns")
+    return Note("no_columns", nothing, remedy("separator", "If the file has more columns, set {}."))
+
+
+def _role(table: Table, name: str, chosen: dict[str, str]) -> tuple[str, str]:
+    if name in chosen:
+        return chosen[name], "your choice"
     if name in table.ignored:
         return "ignored", "the file marks it as no feature"
-    return suggest_role(table.frame[name])
+    return suggest_role(table.frame[name], table.original[name])
 
 
 def _in_role(
@@ -216,7 +211,7 @@ def _in_role(
             return _as_written(table, name)
         # A word that was dropped from a column of numbers is a category again.
         cells = column.astype(object).where(column.notna(), table.original[name].astype(object))
-        return _as_categories(table, cells if column.hasnans else column)
+        return as_categories(cells if column.hasnans else column, notation)
     if role == "date":
         notation = date_notation(column, notation)
         converted = written_dates(column, notation)[0]
@@ -258,13 +253,7 @@ def _merges_codes(table: Table, name: str) -> bool:
 
 
 def _as_written(table: Table, name: str) -> pd.Series:
-    return _as_categories(table, table.original[name])
-
-
-def _as_categories(table: Table, cells: pd.Series) -> pd.Series:
-    notation, name = TableNotation.of(table.frame).column(str(cells.name)), str(cells.name)
-    options = Options(missing=notation.missing, merge_spellings=notation.merge_spellings)
-    return pd.Series(to_categories(name, *distinct(cells), options.missing, options), name=name)
+    return as_categories(table.original[name], TableNotation.of(table.frame).column(name))
 
 
 def _digest(X: pd.DataFrame, y: pd.Series) -> str:

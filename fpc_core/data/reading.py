@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
 import pandas as pd
 
 from fpc_core.data import limits
-from fpc_core.data.cells import Cells
+from fpc_core.data.cells import Cells, unique_names
 from fpc_core.data.formats.arff import declared_format, read_arff
 from fpc_core.data.formats.baskets import looks_like_baskets, read_baskets
 from fpc_core.data.formats.delimited import sample_rows, settle_separator, split_rows, strip_wrapping
@@ -21,6 +22,7 @@ from fpc_core.data.guessing.column_types import type_columns
 from fpc_core.data.guessing.layout import find_table
 from fpc_core.data.options import Options
 from fpc_core.data.overrides import guessed, remedy
+from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.data.table import Table
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
@@ -114,26 +116,29 @@ def read_table(
     >>> table.notes[-1]
     'In “ok”, read “Yes” as “yes”. To override: merge_spellings.'
     """
-    options = Options(
-        format=format,
-        encoding=encoding,
-        separator=separator,
-        decimal=decimal,
-        header=header,
-        skip_rows=skip_rows,
-        sheet=sheet,
-        day_first=day_first,
-        missing=missing,
-        merge_spellings=merge_spellings,
-        keep_totals=keep_totals,
-        types=types,
-        basket=basket,
-        item=item,
-    )
+    options = Options(**{key: value for key, value in locals().items() if key not in ("source", "name")})
     own_name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", "")
     cells = _read_cells(load_bytes(source), Path(str(name or own_name)).suffix.lower(), options)
     if options.basket is not None:
         cells = gather_baskets(cells, options)
+    return _typed(cells, options)
+
+
+def table_of(frame: pd.DataFrame) -> Table:
+    """Return a DataFrame as if it had been read from a file that stores its types."""
+    if hasattr(frame, "to_pandas"):
+        frame = frame.to_pandas()
+    if not isinstance(frame, pd.DataFrame) or frame.empty:
+        raise FPCError("Give a table from read_table, or a DataFrame that has rows and columns.")
+    options, known = Options(), TableNotation.of(frame)
+    frame = frame.reset_index(drop=True).set_axis(unique_names(frame.columns, options.notes), axis=1)
+    table = _typed(Cells(frame, dict.fromkeys(frame.select_dtypes("category"), "category")), options)
+    found = TableNotation.of(table.frame)
+    notation = replace(known, columns=found.columns | known.columns, shared=found.shared | known.shared)
+    return replace(table, frame=notation.attach(table.frame))
+
+
+def _typed(cells: Cells, options: Options) -> Table:
     is_sparse = any(isinstance(dtype, pd.SparseDtype) for dtype in cells.frame.dtypes)
     limits.check_shape(*cells.frame.shape, sparse=is_sparse)
     frame = type_columns(cells.with_values(options.types_for(cells.values)), options)

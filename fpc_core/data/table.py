@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import Any
 
 import pandas as pd
@@ -66,6 +67,15 @@ def find_name(wanted: object, names: Iterable[str]) -> str | None:
         return wanted
     key = name_key(wanted)
     return next((name for name in names if name_key(name) == key), None)
+
+
+def column_name(wanted: object, names: Sequence[str]) -> str:
+    """As `find_name`, for a column that must be there."""
+    if (name := find_name(wanted, names)) is not None:
+        return name
+    close = get_close_matches(str(wanted), names)
+    hint = f"Did you mean {listing(close)}?" if close else f"The columns are {listing(names)}."
+    raise FPCError(f"There is no column named {quote(wanted)}. {hint}")
 
 
 def match_names(wanted: Sequence[str], names: Sequence[str]) -> dict[str, str]:

@@ -1,14 +1,13 @@
 """What an estimator is given, as a DataFrame and class numbers."""
 
 import warnings
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from fpc_core.data.dataset import checked_roles
+from fpc_core.data.guessing.roles import Roles, checked_roles, with_default_roles
 from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.data.table import match_names
 from fpc_core.messages.errors import FPCError
@@ -29,7 +28,8 @@ def as_frame(X: Any) -> pd.DataFrame:
             array = check_array(cells, dtype=None, ensure_all_finite=False)
         except (TypeError, ValueError) as error:
             raise FPCError(str(error)) from error
-        return pd.DataFrame(array, columns=[f"x{at}" for at in range(array.shape[1])]).infer_objects()
+        frame = pd.DataFrame(array, columns=[f"x{at}" for at in range(array.shape[1])]).infer_objects()
+        return TableNotation(settled=list(frame.select_dtypes("number"))).attach(frame)
     if 0 in X.shape:
         raise FPCError(f"The table has {X.shape[0]} rows and {X.shape[1]} columns; it needs one of each.")
     names = pd.Index([str(name) for name in X.columns.tolist()])
@@ -38,15 +38,9 @@ def as_frame(X: Any) -> pd.DataFrame:
     return X.set_axis(names, axis=1)
 
 
-def with_roles(frame: pd.DataFrame, roles: Mapping[str, str] | None) -> pd.DataFrame:
-    """The frame, carrying these roles to whatever learns from it or from some of its rows."""
-    if not (chosen := checked_roles(roles, list(frame.columns))):
-        return frame
-    table = TableNotation.of(frame)
-    marked = table.roles | chosen
-    if all(marked.get(name) == "ignored" for name in frame.columns):
-        raise FPCError("roles sets aside every column. Leave at least one to predict from.")
-    return replace(table, roles=marked).attach(frame)
+def with_roles(frame: pd.DataFrame, roles: Roles) -> pd.DataFrame:
+    """The frame, carrying these roles and the default ones to whatever learns from some of its rows."""
+    return with_default_roles(frame, checked_roles(roles, list(frame.columns)))
 
 
 def match_columns(

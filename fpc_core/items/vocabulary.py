@@ -8,7 +8,7 @@ import pandas as pd
 
 from fpc_core.items.item import Item
 from fpc_core.items.kinds import learn_features
-from fpc_core.items.kinds.feature import Feature
+from fpc_core.items.kinds.feature import Feature, Weights
 from fpc_core.items.recipe import Recipe
 from fpc_core.messages.errors import FPCError
 from fpc_core.runtime.cancel import checkpoint
@@ -47,19 +47,27 @@ class Vocabulary:
         return sorted({edge for item in ranges for edge in (item.low, item.high) if np.isfinite(edge)})
 
 
-def learn_vocabulary(frame: pd.DataFrame, labels: np.ndarray | None, recipe: Recipe) -> Vocabulary:
+def learn_vocabulary(
+    frame: pd.DataFrame, labels: np.ndarray | None, recipe: Recipe, weights: Weights = None
+) -> Vocabulary:
     """The items of these training rows. `labels` are class numbers, which only MDL cuts need."""
-    features = learn_features(frame, recipe)
+    features = learn_features(frame, recipe, weights)
     if unknown := set(recipe.cuts or ()) - {feature.name for feature in features if feature.is_numeric}:
         raise FPCError(f"cuts names {min(unknown)!r}, which is not a numeric column of the table.")
-    return itemise(features, frame, labels, recipe)
+    return itemise(features, frame, labels, recipe, weights)
 
 
 def itemise(
-    features: tuple[Feature, ...], frame: pd.DataFrame, labels: np.ndarray | None, recipe: Recipe
+    features: tuple[Feature, ...],
+    frame: pd.DataFrame,
+    labels: np.ndarray | None,
+    recipe: Recipe,
+    weights: Weights = None,
 ) -> Vocabulary:
+    if weights is not None and not (kept := weights > 0).all():
+        frame, labels, weights = frame[kept], None if labels is None else labels[kept], weights[kept]
     groups = []
     for feature in features:
         checkpoint()
-        groups.append(tuple(feature.make_items(feature.read(frame[feature.column]), labels, recipe)))
+        groups.append(tuple(feature.make_items(feature.read(frame[feature.column]), labels, recipe, weights)))
     return Vocabulary(features, tuple(groups))

@@ -2,7 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fpc_core.data.dataset import prepare, suggest_target_cuts
+from fpc_core.data.dataset import prepare
+from fpc_core.data.guessing.target import suggest_target_cuts
 from fpc_core.data.reading import read_table
 from fpc_core.messages.errors import FPCError
 

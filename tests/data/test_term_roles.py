@@ -6,12 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fpc_core.data.dataset import prepare, suggest_table_roles
-from fpc_core.data.guessing.term_roles import suggest_term_roles
+from fpc_core import ItemEncoder
+from fpc_core.data.dataset import prepare
+from fpc_core.data.guessing.term_roles import suggest_term_role
 from fpc_core.data.reading import read_table
-from fpc_core.data.samples import sample_names, sample_table
-from fpc_core.messages.errors import FPCError
-from fpc_core.messages.notes import worded
+from fpc_core.data.samples import sample_table
 
 RNG = np.random.default_rng(0)
 CHANNELS = ["email", "phone", "live chat", "post"]
@@ -47,19 +46,52 @@ def sentences(count=40):
     ],
 )
 def test_suggested_role(cells, role):
-    assert suggest_term_roles(pd.DataFrame({"c": cells})).get("c", [None])[0] == role
+    assert (suggest_term_role(pd.Series(cells)) or [None])[0] == role
 
 
 def test_only_the_text_sample_gets_a_suggestion():
-    found = {name: roles for name in sample_names() if (roles := suggest_table_roles(sample_table(name)))}
-    assert list(found) == ["sms"] and found["sms"]["message"][0] == "text"
+    frames = {name: sample_table(name).frame for name in ("sms", "german", "vote")}
+    found = [(name, own) for name, frame in frames.items() for own in frame if suggest_term_role(frame[own])]
+    assert found == [("sms", "message")]
 
 
-def test_a_file_with_only_text_says_how_to_use_it():
-    table = read_table(
-        pd.DataFrame({"my note": sentences(), "class": ["a", "b"] * 20}).to_csv(index=False).encode()
+@pytest.fixture(scope="module")
+def tickets():
+    return pd.DataFrame(
+        {
+            "line": np.arange(120),
+            "ticket": [f"T{number}" for number in RNG.permutation(120)],
+            "store_id": RNG.integers(100, 108, 120),
+            "note": sentences(120),
+            "by": ["; ".join(SUBSETS[at]) for at in RNG.integers(0, len(SUBSETS), 120)],
+            "opened": pd.date_range("2023-01-01", periods=120, freq="5D").strftime("%d/%m/%Y"),
+            "amount": RNG.normal(size=120).round(2),
+            "class": RNG.choice(["a", "b"], 120),
+        }
     )
-    with pytest.raises(FPCError) as refusal:
-        prepare(table)
-    assert '--role "my note=text"' in worded(refusal.value, "command")
-    assert prepare(table, roles={"my note": "text"}).columns[0].reason.startswith("free text")
+
+
+def kinds(X, y, **arguments):
+    features = ItemEncoder(**arguments).fit(X, y).vocabulary_.features
+    return {feature.column: feature.kind for feature in features}
+
+
+def test_a_file_a_frame_and_an_estimator_get_the_same_roles(tickets):
+    expected = {"store_id": "category", "note": "text", "by": "list", "opened": "date", "amount": "number"}
+    for table in (read_table(tickets.to_csv(index=False).encode()), tickets.set_axis(range(240, 0, -2))):
+        data = prepare(table, "class")
+        assert kinds(data.X, data.y) == expected and list(data.y) == list(tickets["class"])
+    assert kinds(tickets.drop(columns="class"), tickets["class"]) == expected
+
+
+def test_a_chosen_role_is_not_guessed_again(tickets):
+    roles = {"line": "numeric", "by": "category"}
+    data = prepare(tickets, "class", roles=roles)
+    for found in (kinds(data.X, data.y), kinds(tickets.drop(columns="class"), data.y, roles=roles)):
+        assert (found["line"], found["by"]) == ("number", "category")
+
+
+def test_an_id_that_repeats_stays_in_x_and_is_no_feature(tickets):
+    data = prepare(tickets.assign(customer_id=[f"P{at % 40:05}" for at in range(120)]), "class")
+    assert "customer_id" in data.X and "ticket" not in data.X
+    assert "customer_id" not in kinds(data.X.iloc[:30], data.y.iloc[:30])

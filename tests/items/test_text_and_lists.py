@@ -20,7 +20,10 @@ from fpc_core import (
     save_model,
     to_sql,
 )
+from fpc_core.items.inputs import with_roles
 from fpc_core.items.kinds import text as text_kind
+from fpc_core.items.recipe import Recipe
+from fpc_core.items.vocabulary import learn_vocabulary
 from fpc_core.learners import strong_terms
 from fpc_core.messages.notes import find_note
 from fpc_core.models.registry import MODELS, make_model
@@ -143,18 +146,24 @@ def test_patterns_mix_words_with_other_columns(tickets):
     assert set(best.split(" and ")) == {'comment has "refund"', 'channels has "phone"'}
 
 
-def test_the_roles_are_used_only_where_asked_for(tickets):
+def test_the_roles_need_no_asking(tickets):
     X, y = tickets
-    table = read_table(X.assign(churn=y).to_parquet())
-    data = prepare(table)
-    assert [column.role for column in data.columns] == ["ignored", "category"]
-    assert "roles={'comment': 'text'}" in find_note(data.notes, "term_role")
-    model = PatternClassifier().fit(table.frame[list(X)], y)
-    assert not any(item.test == "has" for item in model.vocabulary_.items)
-    assert "roles={'comment': 'text'}" in find_note(model.notes_, "term_role")
-    data = prepare(table, roles=ROLES)
-    assert find_note(data.notes, "term_role") is None
+    data = prepare(read_table(X.assign(churn=y).to_parquet()))
+    assert [column.role for column in data.columns] == ["text", "list"]
+    assert "“comment” (free text" in find_note(data.notes, "roles")
     assert PatternClassifier().fit(data.X, data.y).score(X, y) == 1
+    assert PatternClassifier().fit(X, y).score(X, y) == 1
+
+
+def test_whole_weights_give_the_items_of_repeated_rows(tickets):
+    rng, (X, y) = np.random.default_rng(0), tickets
+    X = X.assign(size=rng.normal(size=len(X)), shop=rng.integers(0, 90, len(X)).astype(str) + "x")
+    X, weights = with_roles(X, {"shop": "category"}), rng.choice([0, 1, 1, 7], len(X))
+    rows, labels = np.repeat(np.arange(len(X)), weights), pd.factorize(np.asarray(y))[0]
+    recipe = Recipe(binning="mdl+frequency")
+    weighted = learn_vocabulary(X, labels, recipe, weights.astype(float))
+    assert weighted == learn_vocabulary(X.take(rows), labels[rows], recipe)
+    assert weighted != learn_vocabulary(X, labels, recipe)
 
 
 def test_matched_words_are_marked(tickets):

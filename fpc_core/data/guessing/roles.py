@@ -1,22 +1,108 @@
 """What a column is good for, judged from the column alone so that the labels cannot leak into the choice."""
 
 import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from fpc_core.data.parsing.values import distinct, stripped_texts
+from fpc_core.data.guessing.stack import Stack
+from fpc_core.data.guessing.term_roles import suggest_term_role
+from fpc_core.data.overrides import guessed
+from fpc_core.data.parsing.notation import MISSING, TableNotation
+from fpc_core.data.parsing.values import distinct, listed_values, stripped_texts
+from fpc_core.data.table import column_name
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note
+from fpc_core.messages.wording import listing, quote
 
 ROLES = ("numeric", "category", "date", "text", "list", "ignored")
+Roles = Mapping[str, str] | Iterable[tuple[str, str]] | None
 
 ID_NAME = re.compile(
     r"(?i:(?:^|[\W_])(?:id|uuid|guid)|^(?:index|row|unnamed: 0))$|[a-z](?:Id|ID)$|^(?i:id)[\W_]"
 )
 _NUMBERING_NAME = re.compile(r"(?i:(?:^|[\W_])(?:no|nr|number|key|code)\.?|#)$|[a-z](?:No|Number|Key)$")
+_TIME_NAME = re.compile(r"(?i)(?:^|[\W_])(?:t|time|hour|day|week|month|year|period|age|tenure)s?(?:$|[\W_])")
 _AUTOMATIC_NAME = re.compile(r"column_\d+")
 # In fewer rows, values that all differ say little.
 _FEWEST_ROWS = 10
 _MANY_VALUES = 20
+_FIRST_ROWS = 32
+
+
+def checked_roles(roles: Roles, names: Sequence[str]) -> dict[str, str]:
+    """Return the roles under the table's own spelling of each name."""
+    try:
+        given = dict(roles or {})
+    except (TypeError, ValueError):
+        raise FPCError(f"roles must map column names to roles, not be {roles!r}.") from None
+    for name, role in given.items():
+        if role not in ROLES:
+            raise FPCError(f"The role of {quote(name)} must be one of {', '.join(ROLES)}, not {role!r}.")
+    return {column_name(name, names): role for name, role in given.items()}
+
+
+def with_default_roles(frame: pd.DataFrame, chosen: dict[str, str]) -> pd.DataFrame:
+    """The frame, carrying the chosen roles, and for its other columns those that `prepare` would give."""
+    table = TableNotation.of(frame)
+    roles, settled = table.roles | chosen, set(table.settled)
+    candidates = _may_have_role(frame, [name not in roles and name not in settled for name in frame])
+    if not (chosen or candidates):
+        return frame
+    used = {name for name in frame if roles.get(name) != "ignored"}
+    if not used:
+        raise FPCError("roles sets aside every column. Leave at least one to predict from.")
+    reasons = {name: reason for name, reason in table.reasons.items() if name not in chosen}
+    found = {name: own for name in candidates if (own := _unusual_role(frame[name]))}
+    if used == {name for name, (role, _) in found.items() if role == "ignored"}:
+        found = {}  # What is all that was given is meant to be used.
+    for name, (role, reason) in found.items():
+        roles[name], reasons[name] = role, reason
+    return replace(table, roles=roles, reasons=reasons, settled=list(frame)).attach(frame)
+
+
+def role_notes(frame: pd.DataFrame) -> list[Note]:
+    """Say which of a frame's roles were guessed, and why."""
+    table, columns = TableNotation.of(frame), dict[str, list[str]]()
+    for name, reason in table.reasons.items():
+        if name in frame:
+            columns.setdefault(table.roles[name], []).append(f"{quote(name)} ({reason})")
+    return [role_note(role, described) for role, described in columns.items()]
+
+
+def role_note(role: str, columns: list[str]) -> Note:
+    if role == "ignored":
+        return guessed("roles", f"Set aside {listing(columns, quoted=False)}.", "set_aside")
+    return guessed("roles", f"Gave the role {role} to {listing(columns, quoted=False)}.")
+
+
+def _may_have_role(frame: pd.DataFrame, is_open: list[bool]) -> list[str]:
+    """Pass quickly over the numbers that are no IDs: they have fractions, or repeat from the start."""
+    kinds = np.array(["" if isinstance(own, pd.SparseDtype) else own.kind for own in frame.dtypes])
+    numeric = np.flatnonzero(np.isin(kinds, list("iuf")) & is_open)
+    first = np.sort(frame.iloc[:_FIRST_ROWS].iloc[:, numeric].to_numpy(float, na_value=np.nan), axis=0)
+    is_like_id = ~(first > np.floor(first)).any(axis=0) & (4 * (first[1:] == first[:-1]).sum(0) < len(first))
+    found = (kinds == "O") | [bool(ID_NAME.search(name)) for name in frame]
+    found[numeric[is_like_id]] = True
+    return frame.columns[found & is_open].tolist()
+
+
+def _unusual_role(column: pd.Series) -> tuple[str, str] | None:
+    """The suggested role, unless the column would be used in that way without it."""
+    if column.dtype.kind == "O":
+        values = listed_values(column)[1]
+        if len(values) < min(_MANY_VALUES, len(column) / 2) and "".join(map(str, values)).isalpha():
+            return None
+        if not isinstance(column.dtype, pd.CategoricalDtype):
+            written = Stack.of([str(column.name)], column, MISSING).guess_type([])
+            if written == "date":
+                return "date", "dates"
+            if written == "number":
+                return None
+    role, reason = suggest_role(column)
+    return None if role == natural_role(column) or len(distinct(column)[1]) < 2 else (role, reason)
 
 
 def natural_role(column: pd.Series) -> str:
@@ -26,8 +112,8 @@ def natural_role(column: pd.Series) -> str:
     return "numeric" if column.dtype.kind in "iuf" else "date" if column.dtype.kind == "M" else "category"
 
 
-def suggest_role(column: pd.Series) -> tuple[str, str]:
-    """Return a role and the reason for it."""
+def suggest_role(column: pd.Series, written: pd.Series | None = None) -> tuple[str, str]:
+    """Return a role and the reason for it. `written` are the cells before the column was typed."""
     name, role = str(column.name), natural_role(column)
     codes, values = distinct(column)
     present, different = int((codes >= 0).sum()), len(values)
@@ -39,6 +125,8 @@ def suggest_role(column: pd.Series) -> tuple[str, str]:
         return role, "present or absent"
     if role == "date":
         return role, "dates"
+    if column.dtype.kind == "O" and (terms := suggest_term_role(column if written is None else written)):
+        return terms
 
     numbers = column.dropna().to_numpy(float) if role == "numeric" else None
     if numbers is not None and (numbers != np.round(numbers)).any():
@@ -61,7 +149,7 @@ def _why_numbers_identify(name: str, numbers: np.ndarray, different: int) -> str
     if different < 0.9 * len(numbers):
         return None
     low, high = numbers.min(), numbers.max()
-    if different == len(numbers):
+    if different == len(numbers) and not _TIME_NAME.search(name):
         steps = np.diff(numbers)
         # Filtering leaves gaps in a numbering, and sorting by another column shuffles it.
         filtered = len(numbers) >= _MANY_VALUES and (steps > 0).all() and np.median(steps) <= 2

@@ -2,68 +2,33 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection
 
 import pandas as pd
 
-from fpc_core.data.parsing.notation import MISSING, TableNotation
-from fpc_core.data.parsing.values import category_key, distinct
+from fpc_core.data.parsing.notation import MISSING
+from fpc_core.data.parsing.values import category_key, distinct, listed_values
 from fpc_core.data.terms.cells import cell_texts
 from fpc_core.data.terms.lists import SEPARATORS, is_plainly_a_list, split_list
 from fpc_core.data.terms.words import UNSPACED
-from fpc_core.messages.notes import Note, Remedy
-from fpc_core.messages.wording import count, quote
+from fpc_core.messages.notes import Note
+from fpc_core.messages.wording import count
 
 _GLANCE_ROWS = 2_000
 _MANY_TEXTS = 20
 _FEWEST_TEXTS = 10
 _LEAST_WORDS = 2.5
-_MOST_NOTES = 3
 
 
-def suggest_term_roles(frame: pd.DataFrame) -> dict[str, tuple[str, str]]:
-    """Return the role "list" or "text", with its reason, for each column that looks like one.
+def suggest_term_role(column: pd.Series) -> tuple[str, str] | None:
+    """Return the role "list" or "text", with its reason, if the column looks like one.
 
-    >>> suggest_term_roles(pd.DataFrame({"by": ["mail; phone", "phone", "chat; mail"], "who": "Lee, Ann"}))
-    {'by': ('list', 'lists: up to 2 of 3 values in a cell')}
+    >>> suggest_term_role(pd.Series(["mail; phone", "phone", "chat; mail"]))
+    ('list', 'lists: up to 2 of 3 values in a cell')
     """
-    worded = [at for at, dtype in enumerate(frame.dtypes) if dtype.kind == "O"]
-    glance = frame.iloc[:: 1 + len(frame) // _GLANCE_ROWS, worded]
-    return {str(name): found for name, column in glance.items() if (found := _suggestion(column))}
-
-
-def unused_term_roles(frame: pd.DataFrame) -> list[Note]:
-    """The notes for a frame that is about to be learned from, with the roles that it carries."""
-    return term_role_notes(
-        suggest_term_roles(frame.drop(columns=list(TableNotation.of(frame).roles), errors="ignore"))
-    )
-
-
-def term_role_notes(suggested: dict[str, tuple[str, str]], settled: Collection[str] = ()) -> list[Note]:
-    """Say how to ask for the suggested roles, but for the columns whose role is settled."""
-    found = [(name, role) for name, (role, _) in suggested.items() if name not in settled]
-    return [
-        Note(
-            "term_role",
-            f"{quote(name)} looks like {'free text' if role == 'text' else 'lists of values'}.",
-            Remedy(
-                f"To make each {unit} an item, pass roles={ ({name: role})!r}.",
-                f"To make each {unit} an item, pass --role {_for_shell(f'{name}={role}')}.",
-                f"To make each {unit} an item, set its role to {role}.",
-            ),
-        )
-        for name, role in found[:_MOST_NOTES]
-        for unit in ["word" if role == "text" else "value"]
-    ]
-
-
-def _for_shell(text: str) -> str:
-    return text if re.fullmatch(r"[\w=.-]+", text) else f'"{text}"'
-
-
-def _suggestion(column: pd.Series) -> tuple[str, str] | None:
+    if len(column) > _GLANCE_ROWS:
+        column = column.iloc[:: 1 + len(column) // _GLANCE_ROWS]
     # Most columns hold single words, and a wide table has thousands of them.
-    if not re.search(rf"{SEPARATORS}|[ \[{UNSPACED}]", "".join(map(str, column.dropna().tolist()))):
+    if not re.search(rf"{SEPARATORS}|[ \[{UNSPACED}]", "".join(map(str, listed_values(column)[1]))):
         return None
     codes, texts = distinct(cell_texts(column, MISSING))
     if not len(texts):
@@ -104,6 +69,8 @@ def _why_lists(texts: pd.Series) -> str | None:
 def _why_text(texts: pd.Series, rows: int) -> str | None:
     if len(texts) < _FEWEST_TEXTS or (len(texts) <= _MANY_TEXTS and 2 * len(texts) <= rows):
         return None
+    if texts.str.replace(r"\d+", "", regex=True).nunique() == 1:  # One wording, numbered.
+        return None
     spaced = " " + texts
     words = spaced.str.count(r"\s\P{L}?\p{L}").mean() + texts.str.count(f"[{UNSPACED}]").mean() / 2
     # Names and addresses are Written Like This.
@@ -111,3 +78,7 @@ def _why_text(texts: pd.Series, rows: int) -> str | None:
     if words < _LEAST_WORDS or (capitalised > 0.8 * words and words < 6):
         return None
     return f"free text: about {words:.0f} words in a cell"
+
+
+def unused_term_roles(frame: pd.DataFrame) -> list[Note]:
+    return []

@@ -9,7 +9,8 @@ import pandas as pd
 from fpc_core.data.cells import unescape
 from fpc_core.data.options import Options
 from fpc_core.data.overrides import guessed
-from fpc_core.data.parsing.values import category_key, category_label, stripped_texts
+from fpc_core.data.parsing.notation import Notation, TableNotation
+from fpc_core.data.parsing.values import category_key, category_label, distinct, stripped_texts
 from fpc_core.data.parsing.written import is_spelled
 from fpc_core.messages.wording import listing, quote
 
@@ -30,6 +31,21 @@ def to_categories(
     lookup = np.full(len(values) + 1, -1)
     lookup[labels.index] = positions
     return pd.Categorical.from_codes(lookup[codes], categories=categories)
+
+
+def category_codes(column: pd.Series) -> np.ndarray:
+    """Number a column's values, by the notation that it carries, with -1 for a missing cell.
+
+    >>> category_codes(pd.Series(["P7", " p7", 17, "17.0", "N/A", None])).tolist()
+    [1, 1, 0, 0, -1, -1]
+    """
+    notation = TableNotation.of(column).column(str(column.name))
+    return as_categories(column, notation).cat.codes.to_numpy(np.int64)
+
+
+def as_categories(column: pd.Series, notation: Notation) -> pd.Series:
+    options = Options(merge_spellings=notation.merge_spellings)
+    return pd.Series(to_categories("", *distinct(column), notation.missing, options), name=column.name)
 
 
 def _merge(where: str, labels: pd.Series, rows: np.ndarray, notes: list[str]) -> pd.Series:

@@ -46,7 +46,9 @@ class Notation:
 class TableNotation:
     """Fields of `Notation`: those that all columns share, each column's own, and those that the user gave.
 
-    `file` has the options that concern the file as a whole, and `roles` those that no dtype can express.
+    `file` has the options that concern the file as a whole, and `roles` those that the dtypes do not show
+    or the user chose. `reasons` says why, for those that were guessed. No role is guessed again for a column
+    that is `settled`, so some of a table's rows are read as all of them were.
     """
 
     shared: dict[str, Any] = field(default_factory=dict)
@@ -54,9 +56,15 @@ class TableNotation:
     given: dict[str, Any] = field(default_factory=dict)
     file: dict[str, Any] = field(default_factory=dict)
     roles: dict[str, str] = field(default_factory=dict)
+    reasons: dict[str, str] = field(default_factory=dict)
+    settled: list[str] = field(default_factory=list)
+
+    @property
+    def chosen(self) -> dict[str, str]:
+        return {name: role for name, role in self.roles.items() if name not in self.reasons}
 
     @staticmethod
-    def of(frame: pd.DataFrame) -> "TableNotation":
+    def of(frame: pd.DataFrame | pd.Series) -> "TableNotation":
         return _parsed(frame.attrs.get(_ATTRIBUTE, "{}"))
 
     def column(self, name: str) -> Notation:

@@ -32,9 +32,12 @@ class TermIndex:
             pd.Series(terms, dtype="str"), starts, pairs.astype(np.int32), blank, len(terms) - n_phrases
         )
 
-    def commonest(self, most: int, least_rows: int = 1, *, phrases: bool = False) -> list[str]:
+    def commonest(
+        self, most: int, weights: np.ndarray | None, least_rows: int = 1, *, phrases: bool = False
+    ) -> list[str]:
         """The single terms, or the phrases, that are in most rows; on a tie, the first in sorted order."""
-        sizes = np.diff(self.starts) * ((np.arange(len(self.terms)) >= self.n_single) == phrases)
+        totals = self.starts if weights is None else np.append(0, weights[self.rows].cumsum())[self.starts]
+        sizes = np.diff(totals) * ((np.arange(len(self.terms)) >= self.n_single) == phrases)
         if len(sizes) > most:
             least_rows = max(least_rows, np.partition(sizes, -most)[-most])
         kept = np.flatnonzero(sizes >= least_rows)

@@ -1,11 +1,12 @@
 """The kinds of column, one class each. Nothing outside a kind's class asks which kind a column is."""
 
+import numpy as np
 import pandas as pd
 
 from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.items.kinds.category import Category
 from fpc_core.items.kinds.date import DatePart
-from fpc_core.items.kinds.feature import Feature
+from fpc_core.items.kinds.feature import Feature, Weights
 from fpc_core.items.kinds.listed import Listed
 from fpc_core.items.kinds.number import Number
 from fpc_core.items.kinds.presence import Presence
@@ -19,13 +20,16 @@ from fpc_core.runtime.cancel import checkpoint
 KINDS: tuple[type[Feature], ...] = (Presence, DatePart, Number, Category, Text, Listed)
 
 
-def learn_features(frame: pd.DataFrame, recipe: Recipe) -> tuple[Feature, ...]:
+def learn_features(frame: pd.DataFrame, recipe: Recipe, weights: Weights = None) -> tuple[Feature, ...]:
     """The features of each column, by the roles and the notation that the frame carries."""
     table, features = TableNotation.of(frame), list[Feature]()
+    if weights is not None:
+        # A value in two rows is no longer rare, however small their weights.
+        frame, weights = frame[weights > 0], np.maximum(weights[weights > 0], 1)
     for name, column in frame.items():
         checkpoint()
         if (role := table.roles.get(name)) != "ignored":
-            features += _kind_of(name, column, role).learn(name, column, table.column(name), recipe)
+            features += _kind_of(name, column, role).learn(name, column, table.column(name), recipe, weights)
     return tuple(features)
 
 

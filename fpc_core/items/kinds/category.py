@@ -12,7 +12,7 @@ from fpc_core.data.parsing.values import category_key, category_label, listed_va
 from fpc_core.data.parsing.written import ON_OFF, WrittenNumbers, written_dates
 from fpc_core.items.condition import Condition
 from fpc_core.items.item import Item
-from fpc_core.items.kinds.feature import Feature
+from fpc_core.items.kinds.feature import Feature, Weights
 from fpc_core.items.recipe import Recipe
 from fpc_core.runtime.lazy import cached_property
 
@@ -42,10 +42,12 @@ class Category(Feature):
         return True
 
     @classmethod
-    def learn(cls, name: str, column: pd.Series, notation: Notation, recipe: Recipe) -> list["Category"]:
+    def learn(
+        cls, name: str, column: pd.Series, notation: Notation, recipe: Recipe, weights: Weights = None
+    ) -> list["Category"]:
         codes, cells = listed_values(column)
         counts: Counter[str] = Counter()
-        sizes = np.bincount(codes[codes >= 0], minlength=len(cells))
+        sizes = np.bincount(codes + np.int64(1), weights, len(cells) + 1)[1:]
         for cell, count in zip(cells, sizes.tolist(), strict=True):
             if count and (label := category_label(cell)):
                 counts[label] += count
@@ -55,7 +57,9 @@ class Category(Feature):
             n_common = sum(counts[label] > 1 for label in ranked[: recipe.max_categories])
         return [cls(name, tuple(ranked), n_common, notation=notation)]
 
-    def make_items(self, values: np.ndarray, labels: np.ndarray | None, recipe: Recipe) -> list[Item]:
+    def make_items(
+        self, values: np.ndarray, labels: np.ndarray | None, recipe: Recipe, weights: Weights = None
+    ) -> list[Item]:
         items = [self.item("equals", value) for value in sorted(self.categories[: self.n_common])]
         if self.n_common < len(self.categories):
             items.append(self.item("other"))

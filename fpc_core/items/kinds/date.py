@@ -12,7 +12,7 @@ from fpc_core.data.parsing.written import date_notation, written_dates
 from fpc_core.items.condition import Condition
 from fpc_core.items.item import Item
 from fpc_core.items.kinds.category import Category
-from fpc_core.items.kinds.feature import Feature
+from fpc_core.items.kinds.feature import Feature, Weights
 from fpc_core.items.kinds.number import Number
 from fpc_core.items.recipe import Recipe
 
@@ -47,17 +47,23 @@ class DatePart(Feature):
         return column.dtype == object and pd.api.types.infer_dtype(column) in ("date", "datetime")
 
     @classmethod
-    def learn(cls, name: str, column: pd.Series, notation: Notation, recipe: Recipe) -> list["DatePart"]:
+    def learn(
+        cls, name: str, column: pd.Series, notation: Notation, recipe: Recipe, weights: Weights = None
+    ) -> list["DatePart"]:
         notation = date_notation(column, notation)
         dates = written_dates(column, notation)[0]
         return [
             cls(name, part, notation=notation, inner=inner)
             for part in _PARTS
-            for inner in _kind_of(part).learn(f"{name} ({part})", _part_of(dates, part), Notation(), recipe)
+            for inner in _kind_of(part).learn(
+                f"{name} ({part})", _part_of(dates, part), Notation(), recipe, weights
+            )
         ]
 
-    def make_items(self, values: np.ndarray, labels: np.ndarray | None, recipe: Recipe) -> list[Item]:
-        return self.inner.make_items(values, labels, recipe)
+    def make_items(
+        self, values: np.ndarray, labels: np.ndarray | None, recipe: Recipe, weights: Weights = None
+    ) -> list[Item]:
+        return self.inner.make_items(values, labels, recipe, weights)
 
     def typed(self, column: pd.Series) -> pd.Series:
         return written_dates(column, self.notation)[0]

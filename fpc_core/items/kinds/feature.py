@@ -18,6 +18,7 @@ from fpc_core.messages.errors import FPCError
 from fpc_core.messages.wording import quote
 
 Form = Literal["number", "choice", "date", "tick", "text"]
+Weights = np.ndarray | None  # One for each row, above 0. None counts each row once.
 _BLOCK_CELLS = 2**24
 
 
@@ -49,11 +50,15 @@ class Feature:
         return False
 
     @classmethod
-    def learn(cls, name: str, column: pd.Series, notation: Notation, recipe: Recipe) -> Sequence["Feature"]:
+    def learn(
+        cls, name: str, column: pd.Series, notation: Notation, recipe: Recipe, weights: Weights = None
+    ) -> Sequence["Feature"]:
         """The features of a training column: one, unless it has parts."""
         raise NotImplementedError
 
-    def make_items(self, values: Any, labels: np.ndarray | None, recipe: Recipe) -> list[Item]:
+    def make_items(
+        self, values: Any, labels: np.ndarray | None, recipe: Recipe, weights: Weights = None
+    ) -> list[Item]:
         """The items for the training rows' values, as `read` gave them."""
         raise NotImplementedError
 

@@ -19,6 +19,7 @@ from fpc_core.data.terms.lists import (
     split_list,
 )
 from fpc_core.items.item import Item
+from fpc_core.items.kinds.feature import Weights
 from fpc_core.items.kinds.terms import MAX_TERMS, Terms
 from fpc_core.items.recipe import Recipe
 from fpc_core.runtime.lazy import cached_property
@@ -37,15 +38,21 @@ class Listed(Terms):
     unsplit: tuple[str, ...] = ()
 
     @classmethod
-    def learn(cls, name: str, column: pd.Series, notation: Notation, recipe: Recipe) -> list["Listed"]:
+    def learn(
+        cls, name: str, column: pd.Series, notation: Notation, recipe: Recipe, weights: Weights = None
+    ) -> list["Listed"]:
         codes, texts = _cells(column)
         bare = cls(name, unsplit=_unsplit(texts), notation=notation)
         spellings: Counter[str] = Counter()
-        for values, rows in zip(bare._split(texts), np.bincount(codes[codes >= 0]).tolist(), strict=True):
+        for values, rows in zip(
+            bare._split(texts), np.bincount(codes + 1, weights)[1:].tolist(), strict=True
+        ):
             spellings.update(dict.fromkeys(values, rows))
         ranked = sorted(spellings, key=lambda value: (spellings[value], value))
         shown = {bare.indexed_as(value): value for value in ranked}
-        return [replace(bare, terms=tuple(shown[key] for key in bare.read(column).commonest(MAX_TERMS)))]
+        return [
+            replace(bare, terms=tuple(shown[key] for key in bare.read(column).commonest(MAX_TERMS, weights)))
+        ]
 
     def indexed_as(self, value: str) -> str:
         return (category_key(value) or "") if self.notation.merge_spellings else category_label(value)

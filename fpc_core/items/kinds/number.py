@@ -20,7 +20,7 @@ from fpc_core.data.parsing.written import (
 from fpc_core.items.condition import Condition
 from fpc_core.items.cuts import cut_between, frequency_cuts, mdl_cuts, width_cuts
 from fpc_core.items.item import Item
-from fpc_core.items.kinds.feature import Feature
+from fpc_core.items.kinds.feature import Feature, Weights
 from fpc_core.items.recipe import Recipe
 from fpc_core.messages.errors import FPCError
 from fpc_core.runtime.lazy import cached_property
@@ -68,7 +68,9 @@ class Number(Feature):
         return bool(is_measured) and not _has_long_codes(column)
 
     @classmethod
-    def learn(cls, name: str, column: pd.Series, notation: Notation, recipe: Recipe) -> list["Number"]:
+    def learn(
+        cls, name: str, column: pd.Series, notation: Notation, recipe: Recipe, weights: Weights = None
+    ) -> list["Number"]:
         bare = cls(name, notation=number_notation(column, notation))
         values = bare.read(column)
         finite = values[np.isfinite(values)]
@@ -88,11 +90,13 @@ class Number(Feature):
         )
         return [found]
 
-    def make_items(self, values: np.ndarray, labels: np.ndarray | None, recipe: Recipe) -> list[Item]:
+    def make_items(
+        self, values: np.ndarray, labels: np.ndarray | None, recipe: Recipe, weights: Weights = None
+    ) -> list[Item]:
         if (given := (recipe.cuts or {}).get(self.name)) is not None:
             items = self._ranges(given, recipe)
         elif not self.codes:
-            items = self._ranges(self._cuts(values, labels, recipe), recipe)
+            items = self._ranges(self._cuts(values, labels, recipe, weights), recipe)
         else:
             items = [self.item("equals", code) for code in self.codes] if self.codes[1:] else []
             if len(items) > 2 and recipe.one_sided:
@@ -100,23 +104,25 @@ class Number(Feature):
         missing = np.isnan(values)
         return [*items, self.item("missing")] if missing.any() and not missing.all() else items
 
-    def _cuts(self, values: np.ndarray, labels: np.ndarray | None, recipe: Recipe) -> list[float]:
+    def _cuts(
+        self, values: np.ndarray, labels: np.ndarray | None, recipe: Recipe, weights: Weights
+    ) -> list[float]:
         rows = np.flatnonzero(np.isfinite(values))
         if not len(rows):
             return [0.0] if len(self.infinities) == 2 else []
         if len(rows) > _MAX_CUT_ROWS:
             rows = np.random.default_rng(0).choice(rows, _MAX_CUT_ROWS, replace=False)
         rows = rows[np.argsort(values[rows])]
-        ordered = values[rows]
+        ordered, weights = values[rows], None if weights is None else weights[rows]
         cuts = width_cuts(ordered, recipe.n_bins) if recipe.binning == "width" else []
         if "frequency" in recipe.binning:
-            cuts += frequency_cuts(ordered, recipe.n_bins)
+            cuts += frequency_cuts(ordered, recipe.n_bins, weights)
         if "mdl" in recipe.binning:
             if labels is None:
                 raise FPCError(
                     f"MDL cuts for {self.name!r} need the labels. Pass y, or use binning='frequency'."
                 )
-            cuts += mdl_cuts(ordered, labels[rows], labels.max() + 1)
+            cuts += mdl_cuts(ordered, labels[rows], labels.max() + 1, weights)
         (low, high), (below, above) = self.extent, self._beyond
         cuts += [
             cut_between(below, low) if sign < 0 else cut_between(high, above) for sign in self.infinities

@@ -11,7 +11,7 @@ from fpc_core.data.parsing.values import category_key, distinct, stored_numbers
 from fpc_core.data.parsing.written import ON_OFF
 from fpc_core.items.condition import Condition
 from fpc_core.items.item import Item
-from fpc_core.items.kinds.feature import Feature
+from fpc_core.items.kinds.feature import Feature, Weights
 from fpc_core.items.recipe import Recipe
 
 _UNCLEAR = 2
@@ -31,10 +31,14 @@ class Presence(Feature):
         return isinstance(column.dtype, pd.SparseDtype) and bool(np.isin(column.to_numpy(), (0, 1)).all())
 
     @classmethod
-    def learn(cls, name: str, column: pd.Series, notation: Notation, recipe: Recipe) -> list["Presence"]:
+    def learn(
+        cls, name: str, column: pd.Series, notation: Notation, recipe: Recipe, weights: Weights = None
+    ) -> list["Presence"]:
         return [cls(name, notation=notation)]
 
-    def make_items(self, values: np.ndarray, labels: np.ndarray | None, recipe: Recipe) -> list[Item]:
+    def make_items(
+        self, values: np.ndarray, labels: np.ndarray | None, recipe: Recipe, weights: Weights = None
+    ) -> list[Item]:
         return [self.item("present")]
 
     def read(self, column: pd.Series) -> np.ndarray:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from fpc_core.data.terms.index import TermIndex
 from fpc_core.items.item import Item
-from fpc_core.items.kinds.feature import Feature
+from fpc_core.items.kinds.feature import Feature, Weights
 from fpc_core.items.recipe import Recipe
 
 # The cap on a column's words, or on a list's values. The commonest are kept.
@@ -28,7 +28,9 @@ class Terms(Feature):
         """How `read` spells a term that someone wrote."""
         raise NotImplementedError
 
-    def make_items(self, values: TermIndex, labels: np.ndarray | None, recipe: Recipe) -> list[Item]:
+    def make_items(
+        self, values: TermIndex, labels: np.ndarray | None, recipe: Recipe, weights: Weights = None
+    ) -> list[Item]:
         items = [self.item("has", term) for term in self.terms]
         return [*items, self.item("missing")] if items and values.blank.any() else items
 

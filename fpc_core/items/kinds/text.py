@@ -13,6 +13,7 @@ from fpc_core.data.terms.cells import cell_texts
 from fpc_core.data.terms.index import TermIndex
 from fpc_core.data.terms.words import as_term, index_words, mark_words
 from fpc_core.items.item import Item
+from fpc_core.items.kinds.feature import Weights
 from fpc_core.items.kinds.terms import MAX_TERMS, Terms
 from fpc_core.items.recipe import Recipe
 from fpc_core.runtime.cache import Cache
@@ -33,11 +34,15 @@ class Text(Terms):
     role = "text"
 
     @classmethod
-    def learn(cls, name: str, column: pd.Series, notation: Notation, recipe: Recipe) -> list["Text"]:
+    def learn(
+        cls, name: str, column: pd.Series, notation: Notation, recipe: Recipe, weights: Weights = None
+    ) -> list["Text"]:
         bare = cls(name, notation=notation)
         index = bare.read(column)
-        words = index.commonest(MAX_TERMS, _LEAST_ROWS)
-        return [replace(bare, terms=(*words, *index.commonest(MAX_PHRASES, _LEAST_ROWS, phrases=True)))]
+        words = index.commonest(MAX_TERMS, weights, _LEAST_ROWS)
+        return [
+            replace(bare, terms=(*words, *index.commonest(MAX_PHRASES, weights, _LEAST_ROWS, phrases=True)))
+        ]
 
     def read(self, column: pd.Series) -> TermIndex:
         texts, digest = cell_texts(column, self.notation.missing), hashlib.sha256()

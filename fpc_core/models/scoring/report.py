@@ -7,17 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fpc_core.data.guessing.target import split_by_cuts
-from fpc_core.data.parsing.notation import Notation
-from fpc_core.data.parsing.values import category_label
 from fpc_core.data.table import Table, match_names
 from fpc_core.items.inputs import as_frame
-from fpc_core.items.kinds.category import UNSEEN, Category
-from fpc_core.items.kinds.number import Number
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
 from fpc_core.messages.wording import count, listing, quote
 from fpc_core.models.base import TableClassifier
+from fpc_core.models.scoring.labelled_rows import read_classes, unknown_classes
 from fpc_core.models.scoring.new_rows import NewRows
 from fpc_core.models.scoring.profile import Drift
 from fpc_core.settings.metrics import METRICS, Scored, metric_focus
@@ -72,25 +68,14 @@ def _truth(model: TableClassifier, new: NewRows, notes: list[Note]) -> np.ndarra
     name, others = model.target_, [name for name in new.whole if name not in model.columns_]
     if name is None or not (found := match_names([name], others)):
         return np.full(len(new.cells), -1)
-    column = new.whole[found[name]]
-    if column.dtype == pd.SparseDtype(bool):  # A basket's item.
-        column = pd.Series(np.where(column, "present", "absent"))
-    names = tuple(category_label(label) for label in model.classes_.tolist())
-    notation = Notation().changed(model.reading_.get("target", {}))
-    truth = new.reader(Category(name, names, notation=notation)).read(column)
-    if cuts := model.reading_.get("target_cuts"):
-        numbers = pd.Series(new.reader(Number(name, notation=notation)).read(column), name=name)
-        if numbers.notna().any():
-            codes, labels = split_by_cuts(numbers, cuts)
-            places = [names.index(label) if label in names else UNSEEN for label in labels]
-            truth = np.array([*places, -1])[codes]
+    column = new.whole[found[name]].rename(name)
+    truth = read_classes(column, model.classes_, model.reading_, new)
     if (truth >= 0).any() and (n_left := np.count_nonzero(truth < 0)):
         notes.append(Note("unlabelled", f"The metrics leave out {count(n_left, 'row')} with no known class."))
-    if (strange := truth == UNSEEN).any():
-        labels = [category_label(cell) for cell in column[strange].drop_duplicates()[:100]]
-        text = f"{quote(name)} has {listing(labels)}, but the model's classes are {listing(names)}."
+    if labels := unknown_classes(column, truth):
+        text = f"{quote(name)} has {listing(labels)}, but the model's classes are {listing(model.classes_)}."
         notes.append(Note("unknown_class", text, is_warning=True))
-    return truth.astype(np.int64)
+    return truth
 
 
 def _cautions(model: TableClassifier, new: NewRows, drifts: list[Drift]) -> Iterator[Note]:
