@@ -1,8 +1,9 @@
-"""Eight short lessons, each a claim with a figure that tests it."""
+"""Short lessons, each a claim with a figure that tests it."""
 
 import streamlit as st
 
-from fpc_core.ui.lessons import LESSONS
+from fpc_core.teaching.lessons import LESSONS
+from fpc_core.ui.panels import lesson
 
 names = list(LESSONS)
 asked = st.query_params.get("lesson", "").strip().lower()
@@ -19,4 +20,4 @@ name = st.segmented_control(
 )
 if asked != name:
     st.query_params["lesson"] = name
-LESSONS[name].draw()
+lesson.draw(LESSONS[name])

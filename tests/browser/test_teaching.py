@@ -3,8 +3,8 @@ import sys
 from playwright.sync_api import expect
 
 from fpc_core import Study, load_sample
-from fpc_core.teaching.lessons import Split
-from fpc_core.ui.lessons import LESSONS
+from fpc_core.teaching.contingency import Contingency
+from fpc_core.teaching.lessons import LESSONS
 from tests.browser.driver import act, server, settle
 
 
@@ -36,10 +36,10 @@ def test_a_lesson_follows_a_drag_and_explore_follows_the_release(visit):
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     page.mouse.down()
     page.mouse.move(box["x"] + box["width"] + 5, box["y"])
-    expect(finding).to_contain_text(f"Gain = {Split(30, 100, 20, 40).gain:.3f} bits")
+    expect(finding).to_contain_text(f"Gain = {Contingency(30, 100, 20, 40).gain:.3f} bits")
     settle(act(page, page.mouse.up))
     act(page, lambda: page.get_by_role("slider", name="Unmatched, yes").press("Home"))
-    expect(finding).to_contain_text(f"Gain = {Split(30, 100, 0, 40).gain:.3f} bits")
+    expect(finding).to_contain_text(f"Gain = {Contingency(30, 100, 0, 40).gain:.3f} bits")
     with page.expect_download() as saved:
         page.get_by_role("button", name="Save image").first.click()
     assert saved.value.path().read_bytes().startswith(b"\x89PNG")

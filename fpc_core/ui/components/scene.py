@@ -4,12 +4,12 @@ import streamlit as st
 
 from fpc_core.runtime.request import Request
 from fpc_core.settings.learning import Settings
-from fpc_core.teaching.scenes.scene import Scene
+from fpc_core.teaching.lesson import Scene
 from fpc_core.ui.background import background
 from fpc_core.ui.components.mounting import mount
 
 
-def play(scene: Scene) -> tuple[str, Settings]:
+def play(scene: Scene) -> tuple[str, Settings] | None:
     """Returns the example at which the controls were last let go."""
     key = f"scene {scene.key}"
     at = tuple(st.session_state.get(key, {}).get("at") or scene.start)

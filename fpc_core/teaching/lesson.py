@@ -1,14 +1,20 @@
-"""An experiment as controls and frames. Only one control moves at a time, so its frames can be made ahead."""
+"""A lesson: a claim, and a scene that tests it. One control moves at a time, so frames can be made ahead."""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+import plotly.graph_objects as go
+
 from fpc_core.figures.sketches import Layer
 from fpc_core.runtime.cancel import checkpoint
 from fpc_core.runtime.request import Progress
 from fpc_core.settings.learning import Settings
+from fpc_core.study.study import Study
+
+PAPER = Settings.preset("paper")
+
 
 Position = tuple[int, ...]  # For each control, the place of its value among its values.
 
@@ -39,13 +45,13 @@ class Scene:
 
     def panels(self) -> list[dict[str, Any]]:
         """The axes, and the layers that no control changes."""
-        raise NotImplementedError
+        return []
 
     def frame(self, *values: Any) -> Frame:
         raise NotImplementedError
 
-    def example(self, *values: Any) -> tuple[str, Settings]:
-        """The sample and settings that show the same in Explore."""
+    def example(self, *values: Any) -> tuple[str, Settings] | None:
+        """The sample and settings that show the same in Explore, if any do."""
         raise NotImplementedError
 
     @property
@@ -82,3 +88,35 @@ class Scene:
             if progress:
                 progress(done, len(positions), fixed | {"frames": dict(frames)})
         return fixed | {"frames": frames}
+
+
+@dataclass(frozen=True)
+class OnSample(Scene):
+    sample: str
+    study: Study
+
+    @property
+    def key(self) -> str:
+        return f"{super().key} {self.sample}"
+
+    @property
+    def doing(self) -> str:
+        return f"Mining {self.sample}"
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A scene `OnSample` is played on one of `samples`.
+
+    `figure` makes a chart to stand beside it, with its caption. `more` is folded away: a title, a scene and
+    the samples to play it on.
+    """
+
+    short_title: str
+    claim: str
+    story: str
+    to_try: str
+    scene: Callable[..., Scene]
+    samples: Sequence[str] = ()
+    figure: Callable[[], tuple[go.Figure, str]] | None = None
+    more: tuple[str, type[OnSample], Sequence[str]] | None = None
