@@ -1,7 +1,7 @@
 """A set of patterns as flat arrays, with the table they were found in."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from fpc_core.messages.errors import FPCError
 from fpc_core.messages.wording import quote
 from fpc_core.patterns.bitsets import NO_ITEM, ItemBits
 from fpc_core.patterns.measures import class_rates, fisher_score, information_gain
+from fpc_core.patterns.pairs import synergy
 from fpc_core.patterns.ranking import places_by_name, rank
 from fpc_core.runtime.lazy import cached_property
 from fpc_core.settings.checks import check_whole
@@ -115,6 +116,11 @@ class Patterns:
     @cached_property
     def places(self) -> np.ndarray:
         return places_by_name(self.items)
+
+    @cached_property
+    def synergy(self) -> np.ndarray:
+        """For each item, what it gains with its best partner. The order of the columns plays no part."""
+        return synergy(replace(self.table, bits=self.table.bits[np.argsort(self.places)]))[self.places]
 
     @property
     def _has_labels(self) -> bool:
