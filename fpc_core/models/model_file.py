@@ -15,22 +15,14 @@ from fpc_core.messages.errors import FPCError
 from fpc_core.models.base import TableClassifier
 from fpc_core.models.c45_classifier import C45Classifier
 from fpc_core.models.ensemble import PatternEnsembleClassifier
-from fpc_core.models.model_parts import (
-    checked_array,
-    read_head,
-    read_profile,
-    read_vocabulary,
-    write_head,
-    write_profile,
-    write_vocabulary,
-)
-from fpc_core.models.model_version_1 import upgraded
+from fpc_core.models.model_parts import checked, read_head, read_profile, read_vocabulary, write_parts
+from fpc_core.models.model_versions import upgraded
 from fpc_core.models.pattern_estimators import PatternClassifier
 from fpc_core.models.rule_classifier import RuleClassifier
 from fpc_core.models.scorecard import ScorecardClassifier
 from fpc_core.models.scoring.report import score_report
 
-FORMAT, VERSION = "fpc-model", 2
+FORMAT, VERSION = "fpc-model", 3
 
 _ESTIMATORS: dict[str, type[TableClassifier]] = {
     kind.__name__: kind
@@ -74,9 +66,9 @@ def load_model(source: str | os.PathLike[str] | bytes | IO[bytes]) -> Any:
             "Upgrade FPC Explorer."
         )
     try:
-        if version not in (1, VERSION) or document["checksum"] != _checksum(document["model"]):
+        if version not in range(1, VERSION + 1) or document["checksum"] != _checksum(document["model"]):
             raise ValueError("its content does not match its checksum")
-        return _restore(upgraded(document["model"]) if version == 1 else document["model"])
+        return _restore(upgraded(document["model"], version))
     except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
         raise FPCError(f"The model file is damaged ({error}). Save the model again.") from error
 
@@ -88,7 +80,7 @@ def model_json(model: Any) -> str:
         raise FPCError("The model is not fitted yet. Call fit before save_model.")
     content = {
         "estimator": type(model).__name__,
-        "head": write_head(model.head_),
+        **write_parts(model.vocabulary_, model.head_, model.profile_),
         "parameters": {name: _plain(value) for name, value in model.get_params(deep=False).items()},
         "columns": model.columns_,
         "named_columns": hasattr(model, "feature_names_in_"),
@@ -96,10 +88,8 @@ def model_json(model: Any) -> str:
         "class_dtype": model.classes_.dtype.str,
         "class_counts": model.class_counts_.tolist(),
         "class_weights": model.class_weights_.tolist(),
-        "vocabulary": write_vocabulary(model.vocabulary_),
         "reading": model.reading_,
         "target": model.target_,
-        "profile": model.profile_ and write_profile(model.profile_, model.vocabulary_),
         "notes": model.notes_,
     }
     return json.dumps(
@@ -116,22 +106,24 @@ def _restore(content: dict[str, Any]) -> TableClassifier:
     model.set_columns([str(name) for name in content["columns"]], bool(content["named_columns"]))
     dtype = np.dtype(content["class_dtype"])
     model.classes_ = np.array(content["classes"], str if dtype.kind == "U" else dtype)
-    if model.classes_.ndim != 1 or len(model.classes_) < 2:
+    if model.classes_.ndim != 1 or len(model.classes_) < 2 or pd.isna(model.classes_).any():
         raise ValueError("it lacks its classes")
-    model.class_counts_ = checked_array(content["class_counts"], len(model.classes_)).astype(np.int64)
-    model.class_weights_ = checked_array(content["class_weights"], len(model.classes_))
+    model.class_counts_ = checked(content["class_counts"], np.ndarray).reshape(len(model.classes_))
+    model.class_weights_ = checked(content["class_weights"], np.ndarray).reshape(len(model.classes_)) + 0.0
     if (model.class_weights_ <= 0).any():
         raise ValueError("a class weight is invalid")
     model.notes_, model.reading_ = tuple(map(str, content["notes"])), dict(content["reading"])
     model.vocabulary_ = read_vocabulary(content["vocabulary"])
-    model.target_ = None if content["target"] is None else str(content["target"])
+    model.target_ = None if content["target"] is None else checked(content["target"], str)
     model.profile_ = (
         None if content["profile"] is None else read_profile(content["profile"], model.vocabulary_)
     )
     model.head_ = read_head(content["head"], model.vocabulary_, len(model.classes_))
     # Whatever else is inconsistent shows now, not halfway through someone's predictions.
     names = dict.fromkeys([*model.columns_, model.target_] if content["named_columns"] else model.columns_)
-    score_report(model, pd.DataFrame(np.nan, index=[0], columns=list(names)))
+    scored = score_report(model, pd.DataFrame(np.nan, index=[0], columns=list(names))).scored
+    if scored.iloc[0, len(names) :].isna().any():
+        raise ValueError("it gives no probabilities")
     model.to_frame()
     return model
 

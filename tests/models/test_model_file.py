@@ -1,12 +1,12 @@
 import json
 import os
+import random
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 
@@ -23,8 +23,9 @@ from fpc_core import (
     sample_names,
     save_model,
 )
-from fpc_core.models.model_file import _checksum, model_json
+from fpc_core.models.model_file import VERSION, _checksum, model_json
 from fpc_core.models.registry import MODELS as REGISTRY
+from fpc_core.models.scoring.report import score_report
 
 # Files saved by each format version, with what they predicted. They must never be written again.
 VERSION_1, VERSION_2 = (Path(__file__).with_name(f"version_{number}") for number in (1, 2))
@@ -91,9 +92,13 @@ def test_saved_files_still_predict_the_same(name, folder):
     assert found == pytest.approx(np.array(expected), abs=1e-9)
 
 
-def test_a_version_1_model_can_be_saved_again():
-    model, rows = load_model(VERSION_1 / "rules.json"), pd.read_csv(VERSION_1 / "rows.csv")
-    assert predict_table(load_model(model_json(model).encode()), rows).equals(predict_table(model, rows))
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("folder", [VERSION_1, VERSION_2], ids=lambda folder: folder.name)
+@pytest.mark.parametrize("name", MODELS)
+def test_an_older_model_can_be_saved_again(name, folder):
+    model, rows = load_model(folder / f"{name}.json"), pd.read_csv(folder / "rows.csv")
+    again = load_model(model_json(model).encode())
+    pd.testing.assert_frame_equal(predict_table(again, rows), predict_table(model, rows))
 
 
 def test_a_version_2_file_still_knows_its_training_rows():
@@ -105,7 +110,7 @@ def test_a_version_2_file_still_knows_its_training_rows():
     ("damage", "message"),
     [
         (lambda text: text[: len(text) // 2], "damaged"),
-        (lambda text: text.replace('"version": 1', '"version": 3'), "newer"),
+        (lambda text: text.replace('"version": 1', '"version": 99'), "newer"),
         (lambda text: text.replace("size", "sise"), "checksum"),
         (lambda text: "[1, 2]", "not an FPC Explorer model"),
     ],
@@ -115,29 +120,85 @@ def test_a_bad_file_is_refused_in_words(damage, message):
         load_model(damage((VERSION_1 / "rules.json").read_text()).encode())
 
 
-JUNK = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3)
+JUNK = [
+    None,
+    True,
+    0,
+    1,
+    -1,
+    -2,
+    7,
+    10**6,
+    2**70,
+    0.5,
+    -3.0,
+    1e308,
+    float("nan"),
+    "",
+    "x",
+    [],
+    [0],
+    [[1, 2]],
+    {},
+]
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("folder", [VERSION_1, VERSION_2], ids=lambda folder: folder.name)
-@settings(max_examples=200, derandomize=True, deadline=None)
-@given(st.sampled_from(list(MODELS)), st.data(), JUNK | st.lists(JUNK, max_size=2) | st.just({}))
-def test_any_edit_ends_in_a_working_model_or_an_error(folder, name, data, junk):
-    document = json.loads((folder / f"{name}.json").read_text())
-    holder, key = document, "model"
-    while isinstance(part := holder[key], dict | list) and part and data.draw(st.integers(0, 7)) < 7:
-        holder, key = (
-            part,
-            data.draw(st.sampled_from(list(part) if isinstance(part, dict) else range(len(part)))),
-        )
-    holder[key] = junk
-    document["checksum"] = _checksum(document["model"])
-    rows = pd.read_csv(folder / "rows.csv")
-    try:
-        scored = predict_table(load_model(json.dumps(document).encode()), rows)
-    except FPCError:
-        return
-    assert len(scored) == len(rows)
+@pytest.mark.parametrize("version", [1, 2, VERSION])
+def test_any_edit_ends_in_a_working_model_or_an_error(version):
+    folder, rng, endings = VERSION_1 if version == 1 else VERSION_2, random.Random(version), Counter()
+    texts, rows = [(folder / f"{name}.json").read_text() for name in MODELS], pd.read_csv(folder / "rows.csv")
+    if version == VERSION:
+        texts = [model_json(load_model(text.encode())) for text in texts]
+    for _ in range(200):
+        document = json.loads(rng.choice(texts))
+        holder, key = document, "model"
+        while isinstance(part := holder[key], dict | list) and part and rng.random() < 0.9:
+            keys = list(part) if isinstance(part, dict) else range(len(part))
+            holder, key = part, rng.choice([*keys, *["head", "vocabulary"] * 6 * ("head" in keys)])
+        holder[key] = rng.choice(JUNK)
+        document["checksum"] = _checksum(document["model"])
+        try:
+            scored = predict_table(load_model(json.dumps(document).encode()), rows)
+        except FPCError:
+            endings["refused"] += 1
+        else:
+            endings["scored"] += 1
+            assert scored["prediction"].notna().tolist() == [True] * len(rows)
+    assert min(endings["scored"], endings["refused"]) > 15
+
+
+def people(seed):
+    rng = np.random.default_rng(seed)
+    X = pd.DataFrame({"illness": rng.choice(["asthma", "gout"], 200), "age": rng.integers(18, 90, 200)})
+    return X.assign(salary=rng.choice([31_337.5, 98_765.5], 200)), X["age"] > 50
+
+
+@pytest.mark.parametrize("model", [C45Classifier(), ScorecardClassifier(1), RuleClassifier(max_length=1)])
+def test_a_file_holds_no_value_of_an_unused_column_and_cannot_tell_one_training_row(model):
+    X, y = people(0)
+    text = model_json(model.fit(X, y))
+    assert model.needed_columns() == ["age"]
+    assert not any(value in text for value in ("asthma", "gout", "31337", "98765", "hashes"))
+
+    def told(scorer, rows):
+        return "training_rows" in [note.code for note in score_report(scorer, rows).notes]
+
+    loaded = load_model(text.encode())
+    assert [told(model, rows) for rows in (X, X[:100], people(1)[0])] == [True, True, False]
+    assert [told(loaded, rows) for rows in (X[::-1], X[:100], people(1)[0])] == [True, False, False]
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("saved_again", [False, True])
+def test_a_version_1_model_reads_a_cell_without_its_neighbours(saved_again):
+    model, rows = load_model(VERSION_1 / "ensemble.json"), pd.read_csv(VERSION_1 / "rows.csv", dtype=str)[:2]
+    model = load_model(model_json(model).encode()) if saved_again else model
+    first_rows = [
+        model.predict_proba(rows.assign(size=["2,000", size], day=["01/02/2024", day]))[0].tolist()
+        for size, day in [("1,5", "01/13/2024"), ("1.5", "01/13/2024"), ("1.5", "13/01/2024")]
+    ]
+    assert first_rows[0] == first_rows[1] == first_rows[2]
 
 
 def test_a_failed_write_keeps_the_earlier_file(tmp_path, monkeypatch):

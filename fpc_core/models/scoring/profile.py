@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.stats import hypergeom
+from scipy.stats import hypergeom, multinomial
 
 from fpc_core.data.parsing.values import stripped_texts
 from fpc_core.items.item import Item
@@ -16,9 +16,10 @@ from fpc_core.learners.training import Rows
 
 _ROWS = 5000
 _DECILES = Recipe(binning="frequency", n_bins=10, one_sided=True)
-_MOST_PROBES, _MOST_FEATURES, _MOST_MARKS = 50, 200, 1000
+_MOST_PROBES, _MOST_FEATURES, _MOST_HASHES = 50, 200, 1000
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _LEAST_DRIFT, _FALSE_ALARMS, _FEWEST_ROWS = 0.1, 0.01, 10
+_LOG_COINCIDENCE = -7  # About one table in a thousand.
 
 
 @dataclass(frozen=True)
@@ -88,32 +89,40 @@ def _counts(probes: dict[int, list[Item]], vocabulary: Vocabulary, frame: pd.Dat
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
+class Digest:
+    """The sum of the training rows' hashes over these features. It tells the whole table, and no one row."""
+
+    features: np.ndarray
+    total: int
+
+    @classmethod
+    def of(cls, rows: Rows, used: np.ndarray) -> Self | None:
+        """None where the rows take so few values that another table could well have the same."""
+        hashes = _hashes(rows, used)
+        copies = np.unique(hashes, return_counts=True)[1]
+        is_telling = multinomial.logpmf(copies, len(rows), copies / len(rows)) < _LOG_COINCIDENCE
+        return cls(used, int(hashes.sum())) if is_telling else None
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
     """32-bit hashes of the training rows: all that are no more than `limit`, which makes a fair sample.
 
     `repeats` is the share of the rows that equal another, and so of new rows that would equal one by chance.
-    Where that is most of them, only the whole table can be told, by the `total` of its hashes.
     """
 
     hashes: np.ndarray
     limit: int
     repeats: float
-    total: int
 
     @classmethod
     def of(cls, rows: Rows) -> Self:
-        hashes = _hashes(rows)
-        distinct, copies = np.unique(hashes, return_counts=True)
-        limit = int(distinct[_MOST_MARKS - 1]) if len(distinct) > _MOST_MARKS else 2**32
-        return cls(
-            distinct[:_MOST_MARKS], limit, float(copies[copies > 1].sum() / len(rows)), int(hashes.sum())
-        )
+        distinct, copies = np.unique(_hashes(rows), return_counts=True)
+        limit = int(distinct[_MOST_HASHES - 1]) if len(distinct) > _MOST_HASHES else 2**32
+        return cls(distinct[:_MOST_HASHES], limit, float(copies[copies > 1].sum() / len(rows)))
 
     def share_seen(self, rows: Rows) -> float:
-        """The share of these rows that were trained on, or 0 where chance would explain the matches."""
         hashes = _hashes(rows)
-        if hashes.sum() == self.total:
-            return 1.0
         sampled = hashes[hashes <= self.limit]
         seen, n_distinct = np.isin(sampled, self.hashes), len(np.unique(sampled))
         if not seen.any():
@@ -123,26 +132,39 @@ class Marks:
         return float(seen.mean()) if seen.mean() > by_chance + max(3 * noise, 0.1) else 0.0
 
 
-def _hashes(rows: Rows) -> np.ndarray:
+def _hashes(rows: Rows, among: np.ndarray | None = None) -> np.ndarray:
     """Of the values as the model reads them, so that the file's format does not matter."""
     features, mixed = rows.vocabulary.features, np.zeros(len(rows), np.uint64)
-    for at, feature in list(enumerate(features))[:: len(features) // _MOST_FEATURES + 1]:
-        if feature.is_single_valued:
+    positions = range(len(features)) if among is None else among.tolist()
+    for at in positions[:: len(positions) // _MOST_FEATURES + 1]:
+        if features[at].is_single_valued:
             numbers = np.nan_to_num(rows.values(at).astype(float).clip(-1e30, 1e30), nan=2e30) + 0
             values = numbers.astype(np.float32).view(np.uint32)
         else:
-            values = pd.util.hash_array(
-                stripped_texts(rows.frame[feature.column]).fillna("").to_numpy(object)
-            )
+            texts = stripped_texts(rows.frame[features[at].column]).fillna("")
+            values = pd.util.hash_array(texts.to_numpy(object))
         mixed = (mixed ^ (mixed >> np.uint64(29)) ^ values) * _MIXER + np.uint64(1)
     return (pd.util.hash_array(mixed) >> np.uint64(32)).astype(np.int64)
 
 
 @dataclass(frozen=True, eq=False)
 class Profile:
+    """The `sample` is never saved."""
+
     spread: Spread
-    marks: Marks
+    digest: Digest | None
+    sample: Sample | None
 
     @classmethod
     def of(cls, rows: Rows, used: np.ndarray) -> Self:
-        return cls(Spread.of(rows, used), Marks.of(rows))
+        return cls(Spread.of(rows, used), Digest.of(rows, used), Sample.of(rows))
+
+    @property
+    def marks(self) -> Self:
+        return self
+
+    def share_seen(self, rows: Rows) -> float:
+        """The share of these rows that were trained on, or 0 where chance would explain the matches."""
+        if self.digest and _hashes(rows, self.digest.features).sum() == self.digest.total:
+            return 1.0
+        return self.sample.share_seen(rows) if self.sample else 0.0
