@@ -11,8 +11,9 @@ from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
 from fpc_core.patterns.kernels.mmrfs import CHUNK, GONE, Candidates, Memo, Picks, State, select_step
 from fpc_core.patterns.pattern_set import Patterns
+from fpc_core.patterns.threshold import Threshold
 from fpc_core.runtime.cancel import checkpoint
-from fpc_core.settings.learning import check_settings
+from fpc_core.settings.learning import Settings, check_settings
 
 # A perfect split has an infinite Fisher score, from which no redundancy could be subtracted.
 HIGHEST_RELEVANCE = 1e9
@@ -92,7 +93,17 @@ class Selector:
             patterns.label,
             patterns.places,
         )
+        self._latest: tuple[tuple[tuple[str, int], Selection], ...] = ()
         self._memo = self._new_memo(_MEMO_ENTRIES * len(patterns) // CHUNK if remembers else 0)
+
+    def at(self, settings: Settings) -> Selection:
+        """At the support that the patterns were mined at, or a higher one. The latest few are kept."""
+        key = repr(settings.min_support), settings.delta
+        if (found := dict(self._latest).get(key)) is None:
+            threshold = Threshold(settings.min_support, settings.per_class, self.patterns.table.class_counts)
+            found = self.select(settings.delta, threshold.reached(self.patterns.counts))
+            self._latest = ((key, found), *self._latest[:3])
+        return found
 
     def select(self, delta: int, among: np.ndarray | None = None) -> Selection:
         """`among` marks the candidates. Without it they are all the patterns."""
