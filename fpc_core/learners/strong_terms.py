@@ -5,18 +5,19 @@ import math
 import numpy as np
 
 from fpc_core.items.vocabulary import Vocabulary
-from fpc_core.patterns.bitsets import ItemBits
 from fpc_core.patterns.measures import information_gain
+from fpc_core.patterns.pattern_set import Patterns
 
 STRONGEST_TERMS = 1_000
 _BY_CHANCE = 0.001
 
 
-def usable_singles(vocabulary: Vocabulary, table: ItemBits) -> np.ndarray:
+def usable_singles(vocabulary: Vocabulary, source: Patterns) -> np.ndarray:
     """Every single item; but of a column's terms, only the strongest and any that are beyond chance.
 
     It is done here and not in the vocabulary, so that an inner fold chooses without its held-out labels.
     """
+    table = source.table
     singles, kept = table.singles(), np.ones(len(table.bits), bool)
     for at, (feature, group) in enumerate(zip(vocabulary.features, vocabulary.groups, strict=True)):
         if len(group) <= STRONGEST_TERMS or feature.is_single_valued:
@@ -27,6 +28,6 @@ def usable_singles(vocabulary: Vocabulary, table: ItemBits) -> np.ndarray:
         gains = information_gain(table.count(singles[own]), table.class_counts)
         # 2 ln 2 × rows × gain is χ², with one degree of freedom for each class but one.
         significant = chdtri(len(table.class_counts) - 1, _BY_CHANCE) / (math.log(4) * table.n_rows)
-        kept[own] = gains > significant
+        kept[own] = (gains > significant) | (source.synergy[own] > 0)  # Alone, or with a partner.
         kept[own[np.argsort(-gains, kind="stable")[:STRONGEST_TERMS]]] = True
     return singles[kept]

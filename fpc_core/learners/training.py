@@ -105,7 +105,7 @@ class Training:
     @cached_property
     def singles(self) -> np.ndarray:
         """The single items that a classifier sees."""
-        return usable_singles(self.vocabulary, self.table)
+        return usable_singles(self.vocabulary, self.source)
 
     def seen_by(self, itemsets: np.ndarray, part: "Training") -> np.ndarray:
         """These itemsets for an inner fold. Where words were thinned, it keeps its own strongest."""
