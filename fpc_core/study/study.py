@@ -23,9 +23,8 @@ from fpc_core.evaluation.exploring.exploration import Exploration, explore
 from fpc_core.evaluation.exploring.trace import Trace, trace
 from fpc_core.evaluation.folds import Folds
 from fpc_core.evaluation.learning_set import LearningSet
-from fpc_core.findings.columns import Importance, column_importance
-from fpc_core.findings.halves import Halves
-from fpc_core.findings.procedure import find_findings, own_segment
+from fpc_core.findings.columns import Importance
+from fpc_core.findings.procedure import class_findings, class_importance, class_segment
 from fpc_core.findings.results import Finding, Findings
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
@@ -223,28 +222,26 @@ class Study:
         alpha: float = FindingSettings.alpha,
         max_findings: int = FindingSettings.max_findings,
         *,
-        exclude: str | Iterable[str] = (),
-        require: str | None = None,
-        min_rows: int = FindingSettings.min_rows,
         progress: Progress | None = None,
+        **steering: Any,
     ) -> Findings:
-        """A few distinct patterns, found on half of the rows and confirmed on the other half.
+        """A few distinct groups in which a class is more common, by tests that allow for the search.
 
-        `focus` is by default the rarer of two classes, or each class in turn. No finding uses the columns in
-        `exclude`; each uses the column `require` and has `min_rows` rows.
+        `focus` is by default the rarer of two classes, or each class in turn. `exclude`, `require`, `hold`,
+        `min_rows` and `cuts` are as in `fpc_core.find_segments`.
         """
-        wanted = FindingSettings().replace(
-            alpha=alpha, max_findings=max_findings, exclude=exclude, require=require, min_rows=min_rows
-        )
-        return find_findings(self._halves, focus, wanted, progress)
+        steering |= {"alpha": alpha, "max_findings": max_findings}
+        return class_findings(self._design, focus, progress, **steering)
 
     def importance(self, focus: Any = None, *, progress: Progress | None = None) -> Importance:
         """Which columns matter on held-out rows, and which stand in for each other."""
-        return column_importance(self._halves, focus, progress)
+        return class_importance(self._design, focus, self._seed, progress)
 
-    def segment(self, conditions: str | Iterable[str], focus: Any = None) -> Finding:
-        """Your own conditions, with any cut, measured as a finding on all rows."""
-        return own_segment(self.whole, self._design.target, conditions, focus)
+    def segment(
+        self, conditions: str | Iterable[str], focus: Any = None, *, hold: str | Iterable[str] = ()
+    ) -> Finding:
+        """Your own conditions, with any cut, measured as a finding, within the values of `hold`."""
+        return class_segment(self._design, conditions, focus, hold)
 
     # The rest serves the dashboard, the commands and the other modules of this package.
 
@@ -288,10 +285,6 @@ class Study:
             )
             whole = whole.take(rows)
         return fold(whole).standing_for(self.whole, notes)
-
-    @cached_property
-    def _halves(self) -> Halves:
-        return Halves.of(self.whole, *self._design.halves(self._seed), self._design.target)
 
     def _settings(self, settings: Settings | None, changes: dict[str, Any]) -> Settings:
         return settings_from(usual_settings(self.whole.table) if settings is None else settings, changes)
