@@ -2,35 +2,28 @@
 
 import hashlib
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from fpc_core.data.guessing.term_roles import unused_term_roles
-from fpc_core.data.parsing.notation import TableNotation
-from fpc_core.data.parsing.values import cell_text
-from fpc_core.data.table import Table, find_name, match_names
+from fpc_core.data.guessing.roles import role_notes
+from fpc_core.evaluation.checks import find_drift, find_leaks
 from fpc_core.evaluation.judging import cautions
-from fpc_core.evaluation.learning_set import LearningSet, derived_key
+from fpc_core.evaluation.learning_set import LearningSet
 from fpc_core.items.inputs import (
     as_frame,
     encode_classes,
-    encode_labels,
-    match_columns,
     warn_if_out_of_step,
     with_roles,
 )
-from fpc_core.items.kinds import learn_features
-from fpc_core.items.recipe import Recipe
-from fpc_core.items.vocabulary import Vocabulary
-from fpc_core.learners.split import Split
+from fpc_core.learners.split import Split, time_ranks
+from fpc_core.learners.splitting.structure import SplitColumns, find_structure, read_counts, read_groups
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
-from fpc_core.messages.wording import count, listing, quote
-from fpc_core.models.scoring.new_rows import NewRows, cells_of
+from fpc_core.models.scoring.labelled_rows import read_test_table
 from fpc_core.runtime.cache import Cache
 
 
@@ -41,50 +34,34 @@ class Design:
     whole: LearningSet
     test: LearningSet | None
     choices: str
-    roles: tuple[str, ...]
-    notes: tuple[Note, ...]
     target: str | None
+    columns: SplitColumns
+    split_notes: tuple[Note, ...]
+    test_notes: tuple[Note, ...]
+    days: np.ndarray | None  # As in `Structure`.
+    finds_order: bool
 
     @classmethod
-    def of(
-        cls,
-        X: Any,
-        y: Any,
-        groups: Any,
-        order: Any,
-        test: Any,
-        roles: Mapping[str, str] | None,
-        copies_together: bool,
-    ) -> Self:
+    def of(cls, X: Any, y: Any, test: Any, roles: Mapping[str, str] | None, **split: Any) -> Self:
+        """`split` goes to `find_structure`."""
         given = with_roles(as_frame(X), roles)
         warn_if_out_of_step(X, y)
         classes, labels = encode_classes(y, len(given))
-        names = {
-            "groups": _column_name("groups", groups, given),
-            "order": _column_name("order", order, given),
-        }
-        groups, order = (
-            own if name is None else given[name]
-            for own, name in zip((groups, order), names.values(), strict=True)
-        )
-        split, frame = Split.of(groups, order, len(given)), given
-        if names["groups"] is not None:
-            if given.shape[1] == 1:
-                raise FPCError(
-                    f"The group column {quote(names['groups'])} is no feature, and there is no other."
-                )
-            frame = given.drop(columns=names["groups"])
-        if copies_together:
-            split = replace(split, groups=cautions.join_copies(frame, split.groups))
-        whole = LearningSet(frame, None, labels, classes, "", Cache(), split)
+        found = find_structure(given, labels, **split)
+        whole = LearningSet(found.frame, None, labels, classes, "", Cache(), found.split, found.weights)
+        if np.count_nonzero(whole.class_counts) < 2:
+            raise FPCError("Only one class has a count above 0; at least two are needed.")
+        target = None if getattr(y, "name", None) is None else str(y.name)
         tested, notes = None, list[Note]()
         if test is not None:
-            tested, cells = _test_table(whole, given, test, hasattr(X, "columns"))
-            tested, notes = _with_split(tested, given, cells, names)
-        choices = repr((split.key, list(frame), frame.attrs, tested and _digest(tested)))
-        target = None if getattr(y, "name", None) is None else str(y.name)
+            tested = _test_table(whole, target, test, hasattr(X, "columns"))
+            tested, notes = _with_split(tested, whole.table, found.columns)
+            if found.weights is None:
+                notes += cautions.copied_tests(whole.table, tested.table)
+        finds_order = split["order"] is None and test is None
+        choices = _hash(repr((_chosen(whole), finds_order, tested and _digest(tested))).encode())
         design = cls(
-            whole, tested, _hash(choices.encode()), tuple(TableNotation.of(given).roles), tuple(notes), target
+            whole, tested, choices, target, found.columns, found.notes, tuple(notes), found.days, finds_order
         )
         return design.sharing(whole.cache, secrets.token_hex(16))
 
@@ -93,133 +70,57 @@ class Design:
         test = self.test and replace(self.test, cache=cache, key=f"{key} test")
         return replace(self, whole=replace(self.whole, cache=cache, key=key), test=test)
 
-    def halves(self, seed: int) -> tuple[LearningSet, LearningSet]:
-        """Rows to search, and rows to confirm on. Copies that chance does not explain stay on one side."""
+    def judged(self) -> tuple[LearningSet, tuple[Note, ...]]:
+        """The rows as scores are to split them, which is in time order if they drift, and what to say."""
         whole = self.whole
+        notes = (*self.split_notes, *role_notes(whole.table))
+        drift = whole.once("drift", lambda: find_drift(whole)) if self.finds_order else None
+        return (whole, notes) if drift is None else (whole.split_by(drift[0]), (drift[1], *notes))
+
+    def leaks(self) -> tuple[str, ...]:
+        return self.whole.once("leaks", lambda: find_leaks(self.whole))
+
+    def halves(self, seed: int) -> tuple[LearningSet, LearningSet]:
+        """Rows to search, and rows to confirm on."""
         if self.test:
-            return whole, self.test
-        if self.copy_cautions():
-            groups = cautions.join_copies(whole.table, whole.split.groups)
-            key = derived_key(whole.key, "groups", groups)
-            whole = replace(whole, split=replace(whole.split, groups=groups), key=key)
+            return self.whole, self.test
+        whole = self.judged()[0]
         search, confirm = whole.split.dealt_halves(whole.labels, whole.weights, seed)
         return whole.take(*search), whole.take(*confirm)
 
-    def column_cautions(self) -> tuple[Note, ...]:
-        whole = self.whole
-        return whole.once(
-            "columns",
-            lambda: (*cautions.identifiers(whole.table, self.roles), *unused_term_roles(whole.table)),
-        )
 
-    def copy_cautions(self) -> tuple[Note, ...]:
-        whole = self.whole
-
-        def find() -> tuple[Note, ...]:
-            notes = cautions.copies(whole.table, whole.split.groups)
-            return notes if notes and cautions.share_classes(whole.table, whole.labels) else ()
-
-        return whole.once("copies", find)
-
-    def test_cautions(self) -> tuple[Note, ...]:
-        whole, test = self.whole, self.test
-        assert test is not None
-        return (
-            *self.notes,
-            *whole.once("copied tests", lambda: cautions.copied_tests(whole.table, test.table)),
-        )
-
-
-def _column_name(argument: str, wanted: Any, frame: pd.DataFrame) -> str | None:
-    """None unless `wanted` is a name."""
-    if wanted is None or np.ndim(wanted):
-        return None
-    if (name := find_name(wanted, list(frame.columns))) is None:
-        raise FPCError(
-            f"{argument} must be a column's name or one value for each row. There is no column named "
-            f"{quote(wanted)}: the columns are {listing(frame.columns)}."
-        )
-    return name
-
-
-def _test_table(
-    whole: LearningSet, given: pd.DataFrame, test: Any, is_named: bool
-) -> tuple[LearningSet, pd.DataFrame]:
-    """Its rows, and its cells with any group column."""
+def _test_table(whole: LearningSet, target: str | None, test: Any, is_named: bool) -> LearningSet:
     if not (isinstance(test, tuple | list) and len(test) == 2):
         raise FPCError("test must be a table and its labels, as in test=(X_new, y_new).")
     try:
-        cells = _as_trained(given, test[0], is_named)
-        roles = TableNotation.of(given).roles
-        needed = [name for name in whole.table if roles.get(name) != "ignored"]
-        frame = match_columns(cells, list(whole.table), True, "Study", needed)
-        classes, labels = encode_labels(test[1], len(frame))
+        frame, labels = read_test_table(whole.table, target, whole.classes, test[0], test[1], is_named)
     except FPCError as error:
         raise FPCError(f"In the test table: {error}") from error
-    numbers = {form: at for at, name in enumerate(whole.classes.tolist()) for form in (str(name), name)}
-    found = [numbers.get(name, numbers.get(str(name))) for name in classes.tolist()]
-    if new := [name for name, at in zip(classes, found, strict=True) if at is None]:
-        raise FPCError(
-            f"The test table has classes that the training rows lack: {listing(new)}. The training classes "
-            f"are {listing(whole.classes)}. Spell them alike, or leave those rows out."
-        )
-    return LearningSet(frame, None, np.array(found, np.int64)[labels], whole.classes, "", whole.cache), cells
-
-
-def _as_trained(trained: pd.DataFrame, X: Any, is_named: bool) -> pd.DataFrame:
-    """The columns that `X` shares with the training rows, read as those were."""
-    features = learn_features(trained, Recipe())
-    cells, notation = cells_of(X, Vocabulary(features, ())) if isinstance(X, Table) else (X, {})
-    names = list(trained)
-    if is_named and hasattr(cells, "columns"):
-        names = list(match_names(names, list(as_frame(cells).columns))) or names
-    cells = match_columns(cells, names, is_named, "Study", names)
-    unlike = [
-        own
-        for own in features
-        if own.column in cells and cells[own.column].dtype != trained[own.column].dtype
-    ]
-    read = NewRows(Vocabulary(tuple(unlike), ()), cells, cells, notation, np.empty(0), []).rows.frame
-    return pd.DataFrame({name: (read if name in read else cells)[name].array for name in cells}, cells.index)
+    return LearningSet(frame, None, labels, whole.classes, "", whole.cache)
 
 
 def _with_split(
-    test: LearningSet, trained: pd.DataFrame, given: pd.DataFrame, names: Mapping[str, str | None]
+    test: LearningSet, trained: pd.DataFrame, names: SplitColumns
 ) -> tuple[LearningSet, list[Note]]:
-    """The test table's own groups and order, where it has those columns."""
-    both = {
-        argument: pd.concat([trained[name], given[name]], ignore_index=True)
-        for argument, name in names.items()
-        if name in given
-    }
-    if "groups" in both:  # One table may hold 17 where the other holds "17".
-        both["groups"] = both["groups"].astype(object).map(cell_text, na_action="ignore")
-    joint = Split.of(both.get("groups"), both.get("order"))
+    """The test table's own groups, order and counts, where it has those columns."""
+    given = test.table
+    groups, order = (
+        read(pd.concat([trained[name], given[name]], ignore_index=True)) if name in given else None
+        for read, name in ((read_groups, names.groups), (time_ranks, names.order))
+    )
+    joint, weights = Split(groups, order), read_counts(given[names.counts]) if names.counts in given else None
     own, theirs = joint.take(np.arange(len(trained))), joint.take(len(trained) + test.positions)
-    return replace(test, split=theirs), list(_crossings(own, theirs))
+    return replace(test, split=theirs, weights=weights), list(cautions.crossings(own, theirs))
 
 
-def _crossings(own: Split, theirs: Split) -> Iterator[Note]:
-    if (
-        own.groups is not None
-        and theirs.groups is not None
-        and (shared := np.isin(theirs.groups, own.groups).sum())
-    ):
-        text = f"The training table holds the group of {count(shared, 'test row')}, so the scores do not tell"
-        yield Note("shared_groups", f"{text} how new groups would fare.", is_warning=True)
-    if (
-        own.order is not None
-        and theirs.order is not None
-        and (early := (theirs.order <= own.order.max()).sum())
-    ):
-        text = f"The training rows reach the time of {count(early, 'test row')}, so the scores do not tell"
-        yield Note("not_later", f"{text} how later rows would fare.", is_warning=True)
+def _chosen(rows: LearningSet) -> tuple[Any, ...]:
+    return rows.split.key, rows.weights is not None and _hash(rows.weights.tobytes()), rows.table.attrs
 
 
 def _digest(rows: LearningSet) -> tuple[Any, ...]:
     cells = [column.map(repr) if column.dtype == object else column for _, column in rows.table.items()]
     hashes = b"".join(pd.util.hash_pandas_object(column).to_numpy().tobytes() for column in cells)
-    return _hash(hashes + rows.labels.tobytes()), rows.split.key, rows.table.attrs
+    return _hash(hashes + rows.labels.tobytes()), _chosen(rows)
 
 
 def _hash(content: bytes) -> str:

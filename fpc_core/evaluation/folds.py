@@ -10,6 +10,7 @@ import pandas as pd
 from fpc_core.evaluation.judging.scores import Tested
 from fpc_core.evaluation.learning_set import LearningSet, derived_key
 from fpc_core.learners.split import SHUFFLED, Part, Parts, Split, stratified_folds
+from fpc_core.learners.splitting.structure import set_aside
 from fpc_core.learners.training import Rows
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
@@ -63,6 +64,7 @@ class Folds:
     tested: Tested
     notes: tuple[str, ...]
     n_jobs: int | None
+    leaks: tuple[str, ...] = ()  # Columns that give the class away, for the verdict to do without.
 
     @classmethod
     def of(cls, whole: LearningSet, n_folds: int, seed: int, n_jobs: int | None = None) -> Self:
@@ -80,10 +82,15 @@ class Folds:
 
         if not (pairs := split.deal(fold, labels, whole.weights, wanted, seed)):
             raise split.too_few()
+        folds = cls.of_parts(whole, pairs)
+        return replace(folds, notes=tuple(_fewer_folds(split, len(pairs), n_folds)), n_jobs=n_jobs)
+
+    @classmethod
+    def of_parts(cls, whole: LearningSet, pairs: list[tuple[Part, Part]]) -> Self:
         parts = tuple(Fold(whole.take(*train), whole.positions[test.rows]) for train, test in pairs)
-        tested = _tested(whole, [test for _, test in pairs], _description(split, len(pairs)))
+        tested = _tested(whole, [test for _, test in pairs], _description(whole.split, len(pairs)))
         tested = replace(tested, overlap=tested.n_rows / sum(part.train.n_rows for part in parts))
-        return cls(whole, parts, tested, tuple(_fewer_folds(split, len(pairs), n_folds)), n_jobs)
+        return cls(whole, parts, tested, (), None)
 
     @classmethod
     def against(cls, whole: LearningSet, test: LearningSet, n_jobs: int | None = None) -> Self:
@@ -118,12 +125,22 @@ class Folds:
         if n_folds >= len(self):
             return self
         tested = self.tested.take(self.tested.folds < n_folds)
-        # So few folds would give no interval, or a far too wide one. Slices of their rows do.
-        split = self.whole.split.take(np.searchsorted(self.whole.positions, tested.rows))
-        slices = split.blocks(np.zeros_like(tested.rows), _SLICES)
-        overlap = tested.overlap * n_folds / len(np.unique(slices))
-        tested = replace(tested, blocks=slices, overlap=overlap)
-        return replace(self, parts=self.parts[:n_folds], tested=tested)
+        return replace(self, parts=self.parts[:n_folds], tested=tested, leaks=()).sliced()
+
+    def sliced(self) -> Self:
+        """A few folds give no interval, or a far too wide one. Slices of their rows do."""
+        split = self.whole.split.take(np.searchsorted(self.whole.positions, self.tested.rows))
+        slices = split.blocks(np.zeros_like(self.tested.rows), _SLICES)
+        overlap = self.tested.overlap * len(self) / len(np.unique(slices))
+        return replace(self, tested=replace(self.tested, blocks=slices, overlap=overlap))
+
+    def without(self, columns: tuple[str, ...]) -> Self:
+        table = set_aside(self.whole.table, columns)
+        parts = tuple(
+            replace(fold, train=replace(fold.train, table=table, key=f"{fold.train.key} without {columns}"))
+            for fold in self.parts
+        )
+        return replace(self, parts=parts, leaks=())
 
     def pilot(self, n_rows: int) -> Self:
         """The first fold with at most so many training rows and test rows, for an estimate at once."""
@@ -135,6 +152,7 @@ class Folds:
         return replace(
             first,
             whole=whole,
+            leaks=(),
             parts=(Fold(train, fold.test[kept], fold.test_table),),
             tested=first.tested.take(kept),
         )

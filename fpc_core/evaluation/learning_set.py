@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -62,8 +62,17 @@ class LearningSet:
         split = self.split.take(rows)
         return replace(self, rows=positions, labels=self.labels[rows], key=key, split=split, weights=weights)
 
+    def split_by(self, split: Split) -> Self:
+        return replace(self, split=split, key=f"{self.key} split {split.key}")
+
     def relabelled(self, labels: np.ndarray) -> Self:
         return replace(self, labels=labels, key=derived_key(self.key, "labels", labels))
+
+    def fit(self, model: Any, target: str | None = None) -> Any:
+        """One of this library's estimators, with this split and these counts in place of its own."""
+        return model.fit(
+            self.frame, pd.Series(self.classes[self.labels], name=target), **self.split.arguments()
+        )
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         return self.cache.get((self.key, key), compute)

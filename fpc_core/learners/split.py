@@ -48,7 +48,7 @@ class Split:
         """From a user's values: any labels for `groups`, and numbers or dates for `order`."""
         return cls(
             None if groups is None else group_codes(_column("groups", groups, n_rows)),
-            None if order is None else _ranks(_column("order", order, n_rows)),
+            None if order is None else time_ranks(_column("order", order, n_rows)),
         )
 
     @cached_property
@@ -77,7 +77,7 @@ class Split:
             found = [(np.flatnonzero(parts != at), np.flatnonzero(parts == at)) for at in range(n_folds)]
         else:
             parts = self.blocks(labels, n_folds + 1, seed)
-            found = [self._past_of(parts < at, parts == at) for at in range(1, n_folds + 1)]
+            found = [self.parted(parts < at, parts == at) for at in range(1, n_folds + 1)]
         return [(train, test) for train, test in found if len(train) and len(test)]
 
     def inner_folds(self, labels: np.ndarray, n_folds: int) -> Parts:
@@ -186,10 +186,18 @@ class Split:
             chosen = np.flatnonzero(_place_in_class(labels[order]) < shares[labels[order]])
         return np.sort(order[chosen])
 
-    def _past_of(self, is_past: np.ndarray, is_tested: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def parted(self, is_learned: np.ndarray, is_tested: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """These rows, less the learned ones of a group that is tested."""
         if self.groups is not None:
-            is_past = is_past & ~np.isin(self.groups, self.groups[is_tested])
-        return np.flatnonzero(is_past), np.flatnonzero(is_tested)
+            is_learned = is_learned & ~np.isin(self.groups, self.groups[is_tested])
+        return np.flatnonzero(is_learned), np.flatnonzero(is_tested)
+
+    def keeps_past(self, labels: np.ndarray) -> bool:
+        """False if so many groups last through time that ordered folds would lose half of their past."""
+        if self.order is None:
+            return True
+        own, plain = (split.folds(labels, 10) for split in (self, Split(order=self.order)))
+        return 2 * sum(len(train) for train, _ in own) >= sum(len(train) for train, _ in plain)
 
 
 SHUFFLED = Split()
@@ -220,7 +228,7 @@ def _column(name: str, values: Any, n_rows: int | None) -> pd.Series:
     return pd.Series(values).infer_objects()
 
 
-def _ranks(values: pd.Series) -> np.ndarray:
+def time_ranks(values: pd.Series) -> np.ndarray:
     name = "order" if values.name is None else f"The order column {quote(values.name)}"
     if missing := int(values.isna().sum()):
         raise FPCError(f"{name} has no value in {count(missing, 'row')}. Fill them in, or leave them out.")

@@ -20,7 +20,6 @@ from fpc_core.study.study import Study
 T = TypeVar("T")
 
 ESTIMATE = "estimate"  # The code of the note that labels one.
-PILOT_ROWS = 1000
 _LARGE_WORK = 15_000  # Rows times SVMs: two classes take one, and more classes one each.
 _STEPS = 10_000
 
@@ -64,7 +63,7 @@ def tune_in_stages(
 
 def _is_large(folds: Folds) -> bool:
     n_rows, n_classes = len(folds.whole.labels), len(folds.whole.classes)
-    return n_rows > 2 * PILOT_ROWS and n_rows * (1 if n_classes == 2 else n_classes) > _LARGE_WORK
+    return n_rows * (1 if n_classes == 2 else n_classes) > _LARGE_WORK
 
 
 def _in_stages(
@@ -73,16 +72,9 @@ def _in_stages(
     """A sample, then one more fold at a time. Each stage finds the folds before it in the cache."""
     if progress is None or not _is_large(folds):
         return run(folds, progress)
-    pilot = folds.pilot(PILOT_ROWS)
-    n_learned = len(pilot.parts[0].train.labels)
-    label = f"A first estimate, learned from only {n_learned:,} rows. More rows usually score higher."
-    stages = [_labelled(pilot, label)]
-    stages += [
-        _labelled(folds.first(n), f"An estimate, from {n} of {len(folds)} folds.")
-        for n in range(1, len(folds))
-    ]
-    # In folds. A row costs more in a small table, all of whose rows also go through the inner folds.
-    ends = min(1, 3 * n_learned / len(folds.parts[0].train.labels)) + np.arange(len(folds) + 1)
+    stages = [_labelled(part, f"An estimate from {source}.") for part, source, _ in folds.estimates()]
+    # In folds. The pilot, if there is one, counts as half.
+    ends = np.arange(1, len(stages) + 2) - (len(stages) == len(folds)) / 2
     marks, shown = np.append(0, ends) * share / ends[-1], None
 
     def report(at: int, done: int, total: int, so_far: Any) -> None:

@@ -4,12 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-import pandas as pd
-
-from fpc_core.data.dataset import Dataset, column_name, prepare, suggest_table_roles
-from fpc_core.data.guessing.target import class_labels
+from fpc_core.data.dataset import Dataset, prepare
 from fpc_core.data.source import Source
-from fpc_core.data.table import Table, find_name
+from fpc_core.data.table import Table, column_name
 from fpc_core.items.inputs import with_roles
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.wording import quote
@@ -20,7 +17,6 @@ from fpc_core.runtime.cache import Cache
 from fpc_core.runtime.lazy import cached_property
 from fpc_core.settings.judging import Judging
 from fpc_core.settings.learning import RuleSettings, Settings
-from fpc_core.settings.metrics import leading_metric
 from fpc_core.settings.table import OFF, SplitSettings
 from fpc_core.study.study import Study
 from fpc_core.study.workspace import Workspace
@@ -78,18 +74,12 @@ class OpenWorkspace:
         return self._matched[1]
 
     @cached_property
-    def roles(self) -> dict[str, str]:
-        own = self.workspace.table
-        suggested = {} if self.file.is_sample else suggest_table_roles(self.table)
-        return {name: role for name, (role, _) in suggested.items() if name != own.target} | (own.roles or {})
-
-    @cached_property
     def data(self) -> Dataset:
         own = self.workspace.table
         return self._step(
             "data",
             (_identity(self.source), own.key()),
-            lambda: prepare(self.table, own.target, roles=self.roles, target_cuts=own.target_cuts),
+            lambda: prepare(self.table, own.target, roles=own.roles, target_cuts=own.target_cuts),
         )
 
     @cached_property
@@ -134,10 +124,9 @@ class OpenWorkspace:
 
     @cached_property
     def _judged(self) -> tuple[Judging, str]:
-        judging, sizes = self.workspace.chosen(Judging()), self.data.y.value_counts()
-        metric, why = leading_metric(judging.metric, sizes.to_numpy())
-        focus = judging.focus if judging.focus in sizes or "focus" in self.insisted else None
-        return judging.replace(metric=metric, focus=focus), why
+        judging = self.workspace.chosen(Judging())
+        is_known = judging.focus in self.study.whole.classes.tolist() or "focus" in self.insisted
+        return self.study.judging(judging if is_known else judging.replace(focus=None))
 
     @property
     def judging(self) -> Judging:
@@ -172,8 +161,7 @@ class OpenWorkspace:
         return make_model(self.model_name, self.settings, self.model_arguments | arguments)
 
     def fit(self, model: "TableClassifier") -> "TableClassifier":
-        copies = self.study.whole.split.arguments() if self.split.copies_together else {}
-        return model.fit(self.data.X, self.data.y, **copies | self._split_arguments())
+        return self.study.fit(model)
 
     def split_columns(self) -> dict[str, str | bool]:
         """For each of groups, order and counts that is chosen: its column, or False."""
@@ -187,24 +175,13 @@ class OpenWorkspace:
                 raise FPCError(f"The target {quote(wanted)} cannot also give the {argument}.")
         return chosen
 
-    def _split_arguments(self) -> dict[str, Any]:
-        """A feature by its name, and a column that was set aside by its values."""
-        return {
-            argument: name
-            if name is False or name in self.data.X
-            else self.table.frame[name].iloc[self.data.rows]
-            for argument, name in self.split_columns().items()
-        }
-
     def _study(self) -> Study:
-        X, split, own = self.data.X, self._split_arguments(), self.split
-        if self.test:
-            # A column that was set aside comes along by name, so that the test table's is checked against it.
-            for argument, column in split.items():
-                if isinstance(column, pd.Series):
-                    X = with_roles(X.assign(**{column.name: column.array}), {column.name: "ignored"})
-                    split[argument] = column.name
-            split["test"] = _test_rows(self.test, self.data, self.workspace.table.target_cuts)
+        X, own = self.data.X, self.split
+        split: dict[str, Any] = self.split_columns()
+        for name in split.values():
+            if name is not False and name not in X:  # It was set aside, and comes back as no feature.
+                cells = self.table.frame[name].iloc[self.data.rows].array
+                X = with_roles(X.assign(**{name: cells}), {name: "ignored"})
         study = Study(
             X,
             self.data.y,
@@ -212,7 +189,7 @@ class OpenWorkspace:
             random_state=own.seed,
             copies_together=own.copies_together,
             n_jobs=self.n_jobs,
-            max_rows=50_000,
+            test=self.test and (self.test, None),
             **split,
         )
         return study if self.cache is None else study.sharing(self.cache, self.data.digest)
@@ -226,14 +203,3 @@ class OpenWorkspace:
 
 def _identity(source: Source | None) -> Any:
     return source and (source.name, source.content, repr(source.options))
-
-
-def _test_rows(test: Table, data: Dataset, cuts: tuple[float, ...] | None) -> tuple[Table, pd.Series]:
-    if (target := find_name(data.target, test.frame.columns)) is None:
-        raise FPCError(f"The test table needs the target {quote(data.target)} too.")
-    try:
-        labels = class_labels(test.frame[target], list(cuts) if cuts else None, [])
-    except FPCError as error:
-        raise FPCError(f"In the test table: {getattr(error.args[0], 'text', error)}") from None
-    rows = labels.notna().to_numpy()
-    return replace(test, frame=test.frame[rows], original=test.original[rows]), labels[rows]

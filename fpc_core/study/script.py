@@ -12,20 +12,17 @@ def reproducing_script(work: OpenWorkspace) -> str:
     cuts = list(work.workspace.table.target_cuts or ()) or None
     lines = [
         f"table = {_reading(source)}",
-        f"data = prepare(table, {_arguments(target, roles=work.roles or None, target_cuts=cuts)})",
+        f"data = prepare(table, {_arguments(target, roles=work.workspace.table.roles, target_cuts=cuts)})",
     ]
-    studying = {"folds": repr(split.folds), "random_state": repr(split.seed), "max_rows": "50_000"}
+    studying = {"folds": repr(split.folds), "random_state": repr(split.seed)}
     for argument, name in work.split_columns().items():
         is_aside = name is not False and name not in work.data.X
         studying[argument] = f"table.frame[{name!r}].iloc[data.rows]" if is_aside else repr(name)
     if split.copies_together:
         studying["copies_together"] = "True"
     if test:
-        lines += [
-            f"test_table = {_reading(test)}",
-            f"tested = prepare(test_table, {_arguments(target, target_cuts=cuts)})",
-        ]
-        studying["test"] = "(test_table.original.iloc[tested.rows], tested.y)"
+        lines.append(f"test_table = {_reading(test)}")
+        studying["test"] = "(test_table, None)"
     files = [file for file in (source, test) if file and not file.is_sample]
     if files:
         lines.insert(0, f"# Run this in the folder that holds the file{'s' * (len(files) > 1)}.")

@@ -2,7 +2,8 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,7 @@ from fpc_core.evaluation.learning_set import LearningSet
 from fpc_core.findings.columns import Importance
 from fpc_core.findings.procedure import class_findings, class_importance, class_segment
 from fpc_core.findings.results import Finding, Findings
+from fpc_core.learners.splitting.structure import SplitColumns
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
 from fpc_core.patterns.starting_settings import usual_settings
@@ -37,6 +39,7 @@ from fpc_core.settings.declaration import Stage
 from fpc_core.settings.findings import FindingSettings
 from fpc_core.settings.judging import Judging
 from fpc_core.settings.learning import Settings, settings_from
+from fpc_core.settings.metrics import leading_metric
 
 if TYPE_CHECKING:  # These load scikit-learn, which the first picture does without.
     from fpc_core.evaluation.comparing.rule_study import RuleStudy
@@ -44,14 +47,18 @@ if TYPE_CHECKING:  # These load scikit-learn, which the first picture does witho
     from fpc_core.models.rule_classifier import RuleClassifier
     from fpc_core.models.scorecard import ScorecardClassifier
 
+MAX_CV_ROWS = 50_000
+
+Model = TypeVar("Model")
+
 
 class Study:
     """Ask one data set many questions. Folds, items and mining are worked out once and shared by the answers.
 
     A method that takes `settings` also takes any field of `Settings` as a keyword. `evaluate`, `compare` and
-    `tune` also take `metric` ("accuracy", "auc", "average_precision" or "log_loss") and `focus`, the class of
-    interest, by default the rarest. `progress` is called with the steps done, the steps in all, and the
-    result so far or None.
+    `tune` also take `metric` ("accuracy", "auc", "average_precision" or "log_loss"; by default AUC for
+    unequal classes, else accuracy) and `focus`, the class of interest, by default the rarest. `progress` is
+    called with the steps done, the steps in all, and the result so far or None.
 
     Parameters
     ----------
@@ -63,16 +70,21 @@ class Study:
         The seed of that shuffle. None draws one.
     n_jobs : int, optional
         Folds to run at once, through joblib; -1 is every core.
-    max_rows : int, optional
-        Cross-validate on a sample of at most this many rows, and say so.
-    groups : str or array, optional
-        A group's rows stay in one fold. A column that is named here is no feature.
-    order : str or array, optional
-        Numbers or dates. Each fold learns from the past and is tested on what follows.
+    max_rows : int or None
+        Cross-validate on a sample of at most this many rows, and say so. None takes all.
+    groups : str, array or False, optional
+        A group's rows stay in one fold, and its column is no feature. By default the groups are found: an ID
+        that repeats, copies of a row, and days whose rows share their fate. False shuffles single rows.
+    order : str, array or False, optional
+        Numbers or dates. Each fold learns from the past and is tested on what follows. By default a date
+        column is followed if later rows prove clearly harder than shuffled ones.
+    counts : str, array or False, optional
+        How many rows each line stands for. By default a table of counts is recognised.
     test : (X, y), optional
-        Learn from all rows and test on this table, in place of folds.
+        Learn from all rows and test on this table, in place of folds. With None for its y, the classes are
+        in its column of the target's name.
     copies_together : bool
-        Equal rows stay in one fold.
+        Equal rows stay in one fold, even those that are equal by nature.
     roles : dict, optional
         Columns' roles, as in `prepare`.
 
@@ -94,9 +106,10 @@ class Study:
         folds: int = 10,
         random_state: int | None = 0,
         n_jobs: int | None = None,
-        max_rows: int | None = None,
+        max_rows: int | None = MAX_CV_ROWS,
         groups: Any = None,
         order: Any = None,
+        counts: Any = None,
         test: tuple[Any, Any] | None = None,
         copies_together: bool = False,
         roles: Mapping[str, str] | None = None,
@@ -108,13 +121,40 @@ class Study:
         check_whole("max_rows", max_rows, 2, or_none=True)
         if n_jobs is not None and not (is_whole(n_jobs) and n_jobs):
             raise FPCError(f"n_jobs must be a number of cores, or -1 for all of them; got {n_jobs!r}.")
-        self._design = Design.of(X, y, groups, order, test, roles, copies_together)
+        self._design = Design.of(
+            X, y, test, roles, groups=groups, order=order, counts=counts, copies_together=copies_together
+        )
         self._n_folds, self._seed, self._n_jobs, self._max_rows = folds, seed, n_jobs, max_rows
 
     def __repr__(self) -> str:
-        rows, columns = self.whole.table.shape
+        rows, columns = self.whole.n_rows, self.whole.table.shape[1]
         tests = "a test table" if self._design.test else f"{self._n_folds} folds"
         return f"Study({rows:,} rows × {columns:,} columns, {len(self.whole.classes)} classes, {tests})"
+
+    @property
+    def split_notes(self) -> tuple[Note, ...]:
+        """What was found in the table: IDs, copies and days that stay together, and counts."""
+        return self._design.split_notes
+
+    @property
+    def split_columns(self) -> SplitColumns:
+        """The names of the columns that give the `groups`, `order` and `counts`; None where none does."""
+        return self._design.columns
+
+    @cached_property
+    def starting_settings(self) -> Settings:
+        """The settings that apply where none are given."""
+        return usual_settings(self.whole.table)
+
+    def judging(self, wanted: Judging | None = None) -> tuple[Judging, str]:
+        """`wanted` with its metric filled in, and the reason if that is not plain accuracy."""
+        wanted = wanted or Judging()
+        metric, reason = leading_metric(wanted.metric, self.whole.class_counts)
+        return wanted.replace(metric=metric), reason
+
+    def fit(self, model: Model) -> Model:
+        """Fit one of this library's classifiers on all rows, with this study's roles, split and counts."""
+        return self.whole.fit(model, self._design.target)
 
     def explore(self, settings: Settings | None = None, **changes: Any) -> Exploration:
         """Mine and select on all rows."""
@@ -264,34 +304,29 @@ class Study:
         """What the scores come from: the folds, or the one fold of the test table."""
         if (test := self._design.test) is None:
             return self.own_folds
-        return self._on_sample(
-            lambda rows: Folds.against(rows, test, self._n_jobs), self._design.test_cautions()
-        )
+        return self._on_sample(lambda rows: Folds.against(rows, test, self._n_jobs), self._design.test_notes)
 
     @cached_property
     def own_folds(self) -> Folds:
-        return self._on_sample(
-            lambda rows: Folds.of(rows, self._n_folds, self._seed, self._n_jobs),
-            self._design.copy_cautions(),
-        )
+        return self._on_sample(lambda rows: Folds.of(rows, self._n_folds, self._seed, self._n_jobs))
 
-    def _on_sample(self, fold: Callable[[LearningSet], Folds], cautions: tuple[Note, ...]) -> Folds:
-        whole, notes = self.whole, [*cautions, *self._design.column_cautions()]
-        if self._max_rows is not None and len(whole.labels) > self._max_rows:
-            rows = whole.split.sample(whole.labels, self._max_rows, least=self._n_folds)
-            done = "Learned from" if self._design.test else "Cross-validated on"
-            notes.insert(
-                0, Note("sampled", f"{done} a sample of {len(rows):,} of the {len(whole.labels):,} rows.")
+    def _on_sample(self, fold: Callable[[LearningSet], Folds], cautions: tuple[Note, ...] = ()) -> Folds:
+        rows, notes = self._design.judged()
+        if self._max_rows is not None and len(rows.labels) > self._max_rows:
+            rows = rows.take(
+                *rows.split.sampled(rows.labels, rows.weights, self._max_rows, least=self._n_folds)
             )
-            whole = whole.take(rows)
-        return fold(whole).standing_for(self.whole, notes)
+            done = "Learned from" if self._design.test else "Cross-validated on"
+            text = f"{done} a sample of {rows.n_rows:,} of the {self.whole.n_rows:,} rows."
+            notes = (Note("sampled", text), *notes)
+        return replace(fold(rows).standing_for(self.whole, (*notes, *cautions)), leaks=self._design.leaks())
 
     def _settings(self, settings: Settings | None, changes: dict[str, Any]) -> Settings:
-        return settings_from(usual_settings(self.whole.table) if settings is None else settings, changes)
+        return settings_from(self.starting_settings if settings is None else settings, changes)
 
     def _settings_and_judging(
         self, settings: Settings | None, changes: dict[str, Any]
     ) -> tuple[Settings, Judging]:
         judging = {name: value for name, value in changes.items() if name in Judging.declared()}
         others = {name: value for name, value in changes.items() if name not in judging}
-        return self._settings(settings, others), Judging(**judging)
+        return self._settings(settings, others), self.judging(Judging(**judging))[0]

@@ -6,29 +6,8 @@ import pytest
 from scipy import stats
 
 from fpc_core import FPCError, PatternClassifier, RuleClassifier, Study, load_sample
-from fpc_core.evaluation.judging.cautions import copies
 from fpc_core.messages.notes import find_note
 from tests.evaluation.judging_tables import noise
-
-
-def test_copies_get_a_warning_and_can_be_kept_together():
-    X, y = noise(60, 0, n_columns=12)
-    X, y = pd.concat([X] * 3, ignore_index=True), np.tile(y, 3)
-    crossing, together = (Study(X, y, copies_together=is_kept).evaluate() for is_kept in (False, True))
-    assert crossing.verdict.patterns > 0.9 and "May be too high: copies" in str(crossing.verdict)
-    assert "copies_together=True" in find_note(crossing.notes, "copies")
-    assert together.verdict.patterns < 0.65 and together.verdict.outcome != "help"
-    assert not find_note(together.notes, "copies")
-
-
-@pytest.mark.parametrize("name", ["titanic", "vote", "monks-1", "breast", "zoo", "iris", "austral"])
-def test_rows_that_are_equal_by_nature_get_no_warning(name):
-    assert not copies(load_sample(name)[0])
-
-
-def test_equal_rows_that_disagree_on_the_class_are_no_copies():
-    X, y = noise(20, 0)[0].iloc[np.arange(400) % 20], noise(400, 1)[1]
-    assert copies(X) and not find_note(Study(X, y).folds.notes, "copies")
 
 
 def test_own_cuts_mark_every_result():
@@ -64,14 +43,6 @@ def test_the_p_value_fits_the_interval_of_the_named_test(metric):
     error = (verdict.high - verdict.low) / 2 / stats.t.ppf(0.975, 9)
     assert verdict.p_value == pytest.approx(2 * stats.t.sf(abs(verdict.difference) / error, 9))
     assert "corrected paired t-test" in str(verdict)
-
-
-def test_a_row_number_gets_a_warning_until_it_has_a_role():
-    X, y = noise(60, 0, n_columns=3)
-    X, y = X.assign(row=np.arange(1, 61)), np.sort(y)
-    used, ignored = (Study(X, y, roles=roles).evaluate() for roles in (None, {"row": "ignored"}))
-    assert used.verdict.patterns > 0.9 and "“row”" in find_note(used.notes, "identifier")
-    assert ignored.verdict.patterns < 0.7 and not find_note(ignored.notes, "identifier")
 
 
 @pytest.mark.parametrize("metric", ["accuracy", "auc", "average_precision", "log_loss"])

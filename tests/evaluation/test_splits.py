@@ -17,7 +17,7 @@ from tests.evaluation.judging_tables import churn, customers, flipping_rule
 
 
 def accuracy(study):
-    return study.evaluate().verdict.patterns
+    return study.evaluate(metric="accuracy").verdict.patterns
 
 
 def test_near_copies_of_a_customer_score_at_chance_with_groups():
@@ -35,7 +35,7 @@ def test_near_copies_of_a_customer_score_at_chance_with_groups():
 def test_a_rule_that_flips_scores_worse_in_order():
     X, y = flipping_rule()
     in_order = Study(X, y, order="day", folds=5)
-    assert accuracy(Study(X, y, folds=5)) > 0.95 > 0.85 > accuracy(in_order)
+    assert accuracy(Study(X, y, folds=5, order=False)) > 0.95 > 0.85 > accuracy(in_order)
     assert all(fold.train.frame["day"].max() < fold.test_frame["day"].min() for fold in in_order.folds.parts)
 
 

@@ -17,7 +17,7 @@ from fpc_core.evaluation.judging.scores import Outcome, OutOfFold, Tested, out_o
 from fpc_core.evaluation.judging.verdict import Verdict, reach_verdict
 from fpc_core.learners.feature_sets import FEATURE_SETS
 from fpc_core.messages.errors import FPCError
-from fpc_core.messages.notes import Note
+from fpc_core.messages.notes import Note, find_note
 from fpc_core.runtime.lazy import cached_property
 from fpc_core.runtime.request import Progress
 from fpc_core.settings.checks import check_choice
@@ -232,7 +232,7 @@ def run_comparison(
             size = float(np.mean([outcome.size for outcome in outcomes]))
             score = Score(method, peeked is not None, out_of_fold(tested, outcomes), size)
             scores, notes = result._scores | {score.name: score}, (*result.notes, *_notes(score, outcomes))
-            verdict = result.verdict or _verdict(folds, scores, settings, judging, notes)
+            verdict = result.verdict or _verdict(folds, scores, settings, judging, notes, lowest)
             result, outcomes = Comparison(scores, tested, judging, verdict, notes), []
         if progress:
             so_far = _completable(result, folds, settings, lowest) if is_quick else result
@@ -258,7 +258,12 @@ def _notes(score: Score, outcomes: list[Outcome]) -> list[Note]:
 
 
 def _verdict(
-    folds: Folds, scores: dict[str, Score], settings: Settings, judging: Judging, notes: tuple[str, ...]
+    folds: Folds,
+    scores: dict[str, Score],
+    settings: Settings,
+    judging: Judging,
+    notes: tuple[str, ...],
+    lowest: float | None,
 ) -> Verdict | None:
     names, metric = (
         [f"{name}/{settings.classifier}" for name in ("Pat_FS", "Item_All")],
@@ -276,4 +281,9 @@ def _verdict(
         answers.measure(metric, judging.focus)
         for answers in (*(scores[name].answers for name in names), guess)
     )
-    return reach_verdict(patterns, items, majority, metric, settings.classifier, in_brief(notes))
+    verdict = reach_verdict(patterns, items, majority, metric, settings.classifier, in_brief(notes))
+    if folds.leaks:
+        variant = METHODS[names[0]], settings, lowest, None, METRICS[metric].needs_probabilities
+        blind = out_of_fold(folds.tested, list(folds.without(folds.leaks).run(predict, [variant])))
+        verdict = replace(verdict, giveaways=folds.leaks, without=blind.value(metric, judging.focus))
+    return replace(verdict, is_on_later_rows=find_note(notes, "later_rows") is not None)

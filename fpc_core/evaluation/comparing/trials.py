@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.special import softmax
 
+from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.evaluation.folds import Fold
 from fpc_core.evaluation.judging.scores import Outcome
 from fpc_core.evaluation.learning_set import LearningSet, filtered
@@ -159,6 +161,16 @@ def users_own(name: str, estimator: Any, trial: Trial) -> Outcome:
         ) from error
 
 
+def _fit_foreign(estimator: Any, train: LearningSet, test: pd.DataFrame) -> pd.DataFrame:
+    """It knows no roles, so it is given no column that is set aside. Returns the test rows to match."""
+    roles = TableNotation.of(train.table).roles
+    used = [name for name in train.table if roles.get(name) != "ignored"]
+    # Not every estimator or pipeline takes weights, but each takes the rows that they stand for.
+    rows = np.repeat(np.arange(len(train.labels)), 1 if train.weights is None else train.weights.astype(int))
+    estimator.fit(train.frame[used].take(rows), train.classes[train.labels[rows]])
+    return test[used]
+
+
 def _estimator(estimator: Any, fold: Fold) -> Outcome:
     from fpc_core.models.base import TableClassifier
 
@@ -166,7 +178,10 @@ def _estimator(estimator: Any, fold: Fold) -> Outcome:
     scores, is_ours = np.zeros((len(test), len(train.classes))), isinstance(estimator, TableClassifier)
     if is_ours and estimator.threshold is None:
         estimator.focus = None  # It would change no score, and this fold may lack the class.
-    estimator.fit(train.frame, train.classes[train.labels], **(train.split.arguments() if is_ours else {}))
+    if is_ours:
+        train.fit(estimator)
+    else:
+        test = _fit_foreign(estimator, train, test)
     has_probabilities = hasattr(estimator, "predict_proba")
     size, notes = (estimator.head_.size, estimator.notes_) if is_ours else (np.nan, ())
     if is_ours and has_probabilities:  # In one pass, and with no warning about values that a fold lacks.

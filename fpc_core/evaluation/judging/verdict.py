@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fpc_core.evaluation.judging.scores import Measure
 from fpc_core.evaluation.judging.statistics import Estimate, corrected_estimate
-from fpc_core.messages.wording import quote
+from fpc_core.messages.wording import listing, quote
 from fpc_core.settings.metrics import METRICS
 
 CLASSIFIER_TITLES = {"svm": "SVM", "c45": "C4.5"}
@@ -27,6 +27,10 @@ class Verdict:
         Whether either of the first two is clearly better than that guess.
     cautions : tuple of str
         Reasons why the scores may be too high.
+    is_on_later_rows : bool
+        Whether the folds were put in time order, because shuffled ones would flatter.
+    giveaways, without : tuple of str, float
+        Columns that all but give the class away, and the score of Pat_FS without them.
     """
 
     outcome: str
@@ -43,6 +47,9 @@ class Verdict:
     commonest: str = ""
     beats_majority: bool = True
     cautions: tuple[str, ...] = ()
+    is_on_later_rows: bool = False
+    giveaways: tuple[str, ...] = ()
+    without: float | None = None
 
     @property
     def comparison(self) -> str:
@@ -56,9 +63,10 @@ class Verdict:
             if math.isfinite(self.low)
             else "too few rows or folds for a test"
         )
+        where = "on later rows" if self.is_on_later_rows else "here"
         return (
-            f"Patterns {_LEADS[self.outcome]} here: {metric.change(self.difference)} {unit} against single "
-            f"items with {CLASSIFIER_TITLES[self.classifier]} ({spread})."
+            f"Patterns {_LEADS[self.outcome]} {where}: {metric.change(self.difference)} {unit} against "
+            f"single items with {CLASSIFIER_TITLES[self.classifier]} ({spread})."
         )
 
     @property
@@ -75,11 +83,32 @@ class Verdict:
         )
 
     @property
+    def drift(self) -> str:
+        if not self.is_on_later_rows or math.isnan(self.patterns):
+            return ""
+        return (
+            f"Expect {METRICS[self.metric].text(self.patterns)} on later rows; shuffled rows would flatter."
+        )
+
+    @property
+    def leak(self) -> str:
+        if self.without is None:
+            return ""
+        metric, (gives, it) = (
+            METRICS[self.metric],
+            ("give", "them") if self.giveaways[1:] else ("gives", "it"),
+        )
+        return (
+            f"{listing(self.giveaways)} all but {gives} the answer away. Without {it}, {metric.in_words} is "
+            f"{metric.text(self.without)} in place of {metric.text(self.patterns)}."
+        )
+
+    @property
     def caution(self) -> str:
         return f"May be too high: {'; '.join(self.cautions)}." if self.cautions else ""
 
     def __str__(self) -> str:
-        return " ".join(filter(None, (self.comparison, self.baseline, self.caution)))
+        return " ".join(filter(None, (self.comparison, self.drift, self.leak, self.baseline, self.caution)))
 
 
 def reach_verdict(

@@ -1,0 +1,56 @@
+"""Days whose rows share their fate, as when a storm delays every flight."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from fpc_core.data.parsing.notation import TableNotation
+from fpc_core.data.parsing.values import to_dates
+
+_FEWEST_DAYS = 20
+_LEAST_DISPERSION = 1.25
+_STANDARD_ERRORS = 4
+
+
+def date_columns(frame: pd.DataFrame) -> Iterator[str]:
+    roles = TableNotation.of(frame).roles
+    for name, dtype in frame.dtypes.items():
+        if roles.get(name) == "date" or dtype.kind == "M" or isinstance(dtype, pd.PeriodDtype):
+            yield name
+
+
+def known_times(column: pd.Series) -> np.ndarray:
+    """Each row's rank in time. Rows with no time come first, so they are only learned from."""
+    return pd.factorize(to_dates(column), sort=True)[0].astype(np.int64)
+
+
+def fateful_days(
+    frame: pd.DataFrame, labels: np.ndarray, counts: np.ndarray
+) -> tuple[str, np.ndarray] | None:
+    """The first date column with such days, and each row's day in it; -1 where it has none."""
+    for name in date_columns(frame):
+        days, dates = pd.factorize(to_dates(frame[name]).dt.floor("D").where(counts > 0), sort=True)
+        if len(dates) < _FEWEST_DAYS:
+            continue
+        by_day = np.zeros((len(dates) + 1, labels.max() + 1))
+        np.add.at(by_day, (days, labels), counts)
+        # The ratio has a variance of 3 / days where rows are independent.
+        limit = max(_LEAST_DISPERSION, 1 + _STANDARD_ERRORS * np.sqrt(3 / len(dates)))
+        if _dispersion(by_day[:-1], dates.day_of_week.to_numpy()) > limit:
+            return name, days
+    return None
+
+
+def _dispersion(by_day: np.ndarray, weekdays: np.ndarray) -> float:
+    """How much class shares jump from one day to the next, over what chance gives.
+
+    A trend, a season and a day of the week are real effects, which do not count.
+    """
+    sizes, by_weekday = by_day.sum(axis=1, keepdims=True), np.zeros((7, by_day.shape[1]))
+    np.add.at(by_weekday, weekdays, by_day)
+    usual = by_weekday[weekdays] / by_weekday[weekdays].sum(axis=1, keepdims=True)
+    jumps = np.square(np.diff(by_day / sizes - usual, axis=0)).sum(axis=1)
+    weights = 1 / (1 / sizes[1:, 0] + 1 / sizes[:-1, 0])
+    variance = np.average((usual * (1 - usual)).sum(axis=1), weights=sizes[:, 0])
+    return float(np.mean(jumps * weights) / max(variance, 1e-12))

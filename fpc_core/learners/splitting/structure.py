@@ -1,0 +1,235 @@
+"""The one place where a table's groups, order and counts are decided, for a study and for every `fit`."""
+
+import warnings
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from fpc_core.data.guessing.counts import find_counts
+from fpc_core.data.guessing.groups import LARGEST_SHARE, group_codes, repeated_ids
+from fpc_core.data.parsing.notation import TableNotation
+from fpc_core.data.parsing.values import to_numbers
+from fpc_core.data.table import find_name
+from fpc_core.learners.split import Split, time_ranks
+from fpc_core.learners.splitting.copies import equal_rows, find_copies
+from fpc_core.learners.splitting.days import fateful_days
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note, Remedy
+from fpc_core.messages.wording import count, listing, quote
+
+_UNGROUP = Remedy("To shuffle rows instead, pass groups=False.", "To shuffle rows, pass --no-groups.", "")
+_UNCOUNT = Remedy("To use it as a feature, pass counts=False.", "To use it as a feature: --no-counts.", "")
+
+
+class SplitColumns(NamedTuple):
+    """The names of the columns that give each, whether chosen or found."""
+
+    groups: str | None = None
+    order: str | None = None
+    counts: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Structure:
+    """`frame` has its IDs and counts set aside, and `notes` say what was found.
+
+    `days` number the days whose rows share their fate, even where other groups leave no room for them.
+    """
+
+    frame: pd.DataFrame
+    split: Split
+    weights: np.ndarray | None
+    columns: SplitColumns
+    notes: tuple[Note, ...]
+    days: np.ndarray | None = None
+
+
+def find_structure(
+    frame: pd.DataFrame,
+    labels: np.ndarray,
+    *,
+    groups: Any = None,
+    order: Any = None,
+    counts: Any = None,
+    weights: np.ndarray | None = None,
+    copies_together: bool = False,
+    index: pd.Index | None = None,
+) -> Structure:
+    """`groups`, `order` and `counts` are each a column's name, values, None to find it or False for none.
+
+    `weights` multiply the counts. `index` is that of the user's X, where `frame` has another.
+    """
+    if counts is None and (counts := find_counts(frame, labels)) and weights is not None:
+        are_given = np.array_equal(weights, frame[counts])
+        counts, weights = (counts, None) if are_given else (None, weights)
+    wanted = {"groups": groups, "order": order, "counts": counts}
+    given = {argument: _column(argument, own, frame, index) for argument, own in wanted.items()}
+    names = SplitColumns(
+        *(None if own is None or own.name is None else str(own.name) for own in given.values())
+    )
+    aside = [own.name for own in (given["groups"], given["counts"]) if own is not None and _holds(frame, own)]
+    if aside and not set(_features(frame)) - set(aside):
+        raise FPCError(
+            f"{listing(aside)} gives the groups or counts and is no feature, and there is no other."
+        )
+    notes = []
+    if given["counts"] is not None:
+        weights = read_counts(given["counts"]) * (1 if weights is None else weights)
+        source = quote(names.counts) if names.counts else "its count"
+        text = f"Each line stands for as many rows as {source} says: {weights.sum():,.0f} in all."
+        notes.append(Note("counts", text, _UNCOUNT if names.counts else None))
+    split = Split(
+        None if given["groups"] is None else read_groups(given["groups"]),
+        None if given["order"] is None else time_ranks(given["order"]),
+    )
+    found = Structure(set_aside(frame, aside), split, weights, names, tuple(notes))
+    if groups is None:
+        found = _with_ids(found, labels)
+    if copies_together:
+        found = replace(
+            found, split=replace(split, groups=_joined(found.split.groups, equal_rows(found.frame)))
+        )
+    elif groups is not False:
+        found = _with_copies(found, labels)
+    return _with_days(found, labels) if groups is None else found
+
+
+def read_groups(column: pd.Series) -> np.ndarray:
+    return _own_groups(group_codes(column))
+
+
+def read_counts(column: pd.Series) -> np.ndarray:
+    """An empty cell counts no rows."""
+    numbers, is_empty = to_numbers(column), group_codes(column) < 0
+    name = "counts" if column.name is None else f"The count column {quote(column.name)}"
+    is_whole = np.isfinite(numbers) & (numbers >= 0) & (numbers == numbers.round())
+    if not (is_whole | is_empty).all():
+        wrong = column[~(is_whole | is_empty)].iloc[0]
+        raise FPCError(f"{name} must hold whole numbers from 0 up, not {quote(wrong)}.")
+    if not 0 < np.nansum(numbers) < 2**53:
+        raise FPCError(f"{name} must add up to at least one row, and to fewer than 2^53.")
+    return np.where(is_empty, 0.0, numbers)
+
+
+def _with_ids(found: Structure, labels: np.ndarray) -> Structure:
+    """Of two IDs that cross, as patients and doctors do, the one with more values gives the groups."""
+    frame = found.frame
+    codes = {
+        name: group_codes(frame[name]) for name in repeated_ids(frame, labels) if name not in found.columns
+    }
+    for name in sorted(codes, key=lambda name: -codes[name].max()):
+        own, sizes = codes[name], np.bincount(codes[name] + 1)
+        own = np.where(sizes[own + 1] > LARGEST_SHARE * len(own), -1, own)  # Such a value stands for nobody.
+        if not set(_features(found.frame)) - {name}:
+            continue
+        text = (
+            f"Rows of one {quote(name)} stay together, and it is no feature: {own.max() + 1:,} different IDs."
+        )
+        if (
+            grouped := _together(found, _own_groups(own), labels, Note("groups", text, _UNGROUP))
+        ) is not found:
+            columns = found.columns._replace(groups=found.columns.groups or name)
+            found = replace(grouped, frame=set_aside(found.frame, [name]), columns=columns)
+    return found
+
+
+def _with_copies(found: Structure, labels: np.ndarray) -> Structure:
+    counts = _whole_counts(found)
+    if found.split.groups is not None:  # Copies inside a group do no harm.
+        pairs = pd.DataFrame({"row": equal_rows(found.frame), "group": found.split.groups})[counts > 0]
+        counts = np.bincount(pairs.drop_duplicates().index, minlength=len(counts)).astype(float)
+    if (equal := find_copies(found.frame, labels, counts)) is None:
+        return found
+    repeats = int(counts.sum()) - len(np.unique(equal[counts > 0]))
+    text = f"Copies stay together: {count(repeats, 'row')} repeat another, more often than chance explains."
+    return _together(found, equal, labels, Note("copies", text, _UNGROUP), most=0.5)
+
+
+def _with_days(found: Structure, labels: np.ndarray) -> Structure:
+    if (fateful := fateful_days(found.frame, labels, _whole_counts(found))) is None:
+        return found
+    name, days = fateful[0], _own_groups(fateful[1])
+    text = f"Rows of one day in {quote(name)} stay together, because they tend to share their class."
+    return replace(_together(found, days, labels, Note("days", text, _UNGROUP)), days=days)
+
+
+def _together(
+    found: Structure, groups: np.ndarray, labels: np.ndarray, note: Note, most: float = LARGEST_SHARE
+) -> Structure:
+    """With these groups too, unless they chain the rows together or leave no past to learn from."""
+    split = replace(found.split, groups=(joined := _joined(found.split.groups, groups)))
+    if found.split.groups is not None and np.bincount(joined).max() > most * len(joined):
+        return found
+    return replace(found, split=split, notes=(*found.notes, note)) if split.keeps_past(labels) else found
+
+
+def _joined(groups: np.ndarray | None, others: np.ndarray) -> np.ndarray:
+    """The smallest groups that part no group of either."""
+    if groups is None:
+        return others
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    size, first, second = len(groups), pd.factorize(groups)[0], pd.factorize(others)[0]
+    links = coo_array((np.ones(size, bool), (first, size + second)), (2 * size, 2 * size))
+    return connected_components(links, directed=False)[1][first].astype(np.int64)
+
+
+def _own_groups(codes: np.ndarray) -> np.ndarray:
+    """A row with no group is a group of its own."""
+    return np.where(codes < 0, codes.max() + 1 + np.arange(len(codes)), codes)
+
+
+def _whole_counts(found: Structure) -> np.ndarray:
+    """How many equal rows each line stands for. A fractional weight is that of a single row."""
+    if (weights := found.weights) is None:
+        return np.ones(len(found.frame))
+    return np.sign(weights) if (weights % 1).any() else weights.astype(float)
+
+
+def _holds(frame: pd.DataFrame, column: pd.Series) -> bool:
+    return column.name in frame and bool(frame[column.name].array.equals(column.array))
+
+
+def _features(frame: pd.DataFrame) -> list[str]:
+    roles = TableNotation.of(frame).roles
+    return [name for name in frame if roles.get(name) != "ignored"]
+
+
+def set_aside(frame: pd.DataFrame, names: Collection[str]) -> pd.DataFrame:
+    if not names:
+        return frame
+    table = TableNotation.of(frame)
+    reasons = {name: reason for name, reason in table.reasons.items() if name not in names}
+    return replace(table, roles=table.roles | dict.fromkeys(names, "ignored"), reasons=reasons).attach(frame)
+
+
+def _column(argument: str, wanted: Any, frame: pd.DataFrame, index: pd.Index | None) -> pd.Series | None:
+    if wanted is None or wanted is False:
+        return None
+    if np.ndim(wanted) == 0:
+        if (name := find_name(wanted, list(frame.columns))) is None:
+            raise FPCError(
+                f"{argument} must be a column's name or one value for each row. There is no column named "
+                f"{quote(wanted)}: the columns are {listing(frame.columns)}."
+            )
+        return frame[name]
+    if isinstance(wanted, pd.DataFrame) and wanted.shape[1] == 1:
+        wanted = wanted.iloc[:, 0]
+    if np.ndim(wanted) != 1:
+        raise FPCError(f"{argument} must hold one value for each row; got {quote(wanted)}.")
+    if len(wanted) != len(frame):
+        raise FPCError(
+            f"There are {len(frame):,} rows but {len(wanted):,} values in {argument}; each row needs one."
+        )
+    index = frame.index if index is None else index
+    if isinstance(wanted, pd.Series) and not index.equals(wanted.index) and index.isin(wanted.index).all():
+        text = (
+            f"X and {argument} have the same index in different orders. They are paired by position; "
+            f"to pair them by index, pass {argument}.loc[X.index]."
+        )
+        warnings.warn(Note("out_of_step", text, is_warning=True), stacklevel=5)
+    return pd.Series(wanted).infer_objects()

@@ -1,0 +1,173 @@
+"""With no argument, the split fits the table, and an ordinary table is left alone."""
+
+import hashlib
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fpc_core import Study, load_sample, prepare, read_table
+from fpc_core.messages.notes import find_note
+from tests.evaluation.judging_tables import churn, dated, drifting, noise, visits
+
+NUMBERS = np.arange(150)
+IDS = {
+    "customer_id": [f"P{n:05}" for n in NUMBERS],
+    "Patient No.": NUMBERS * 37,
+    "KundenNr": NUMBERS + 0.0,
+    "ref": [f"AB-{n:04}-X" for n in NUMBERS],
+    "token": [hashlib.sha1(bytes([n])).hexdigest() for n in NUMBERS],
+    "contact": [f"person{n}@example.org" for n in NUMBERS],
+    "who": [f"{'ABCDEFGHIJKLMNO'[n % 15]}nna {'PQRSTUVWXY'[n // 15]}ee" for n in NUMBERS],
+    "v1": NUMBERS + 1,
+    "v2": 4_100_000 + NUMBERS * 1237,
+}
+
+
+def codes_of(study):
+    return [note.code for note in study.split_notes]
+
+
+def are_same_groups(first, second):
+    return np.array_equal(pd.factorize(first)[0], pd.factorize(second)[0])
+
+
+@pytest.mark.parametrize("name", IDS)
+def test_an_id_is_found_by_its_name_its_shape_or_its_like_rows(name):
+    X, y, who = visits(IDS[name], name)
+    file = read_table(X.assign(y=y).to_csv(index=False).encode())
+    for study in (Study(X, y), Study((data := prepare(file, "y")).X, data.y)):
+        assert study.split_columns.groups == name and are_same_groups(study.whole.split.groups, who)
+
+
+def test_repeated_customers_score_at_chance_unless_that_is_undone():
+    X, y, _ = visits(IDS["customer_id"])
+    result, shuffled = (Study(X, y, folds=3, groups=groups).evaluate() for groups in (None, False))
+    assert result.verdict.patterns < 0.62 < 0.8 < shuffled.verdict.patterns
+    assert "“customer_id”" in find_note(result.notes, "groups") and not find_note(shuffled.notes, "groups")
+
+
+def test_a_few_subjects_with_many_rows_each_are_groups():
+    X, y, who = visits([f"S{n}" for n in range(8)], "subject", 100)
+    assert are_same_groups(Study(X, y).whole.split.groups, who)
+
+
+@pytest.mark.parametrize("groups", [None, "customer_id"])
+def test_group_labels_are_read_like_any_other_cell(groups):
+    X, y, who = visits(IDS["customer_id"])
+    X.loc[::2, "customer_id"] = " " + X["customer_id"].str.lower()
+    X.loc[:9, "customer_id"], who[:10] = "N/A", -1 - np.arange(10)
+    assert are_same_groups(Study(X, y, groups=groups).whole.split.groups, who)
+
+
+def test_a_placeholder_id_is_nobody():
+    X, y, who = visits(NUMBERS + 1)
+    X.loc[:299, "customer_id"], who[:300] = 0, -1 - np.arange(300)
+    assert are_same_groups(Study(X, y).whole.split.groups, who)
+
+
+def test_ids_that_nest_are_joined_and_ids_that_cross_are_not():
+    X, y, who = visits(NUMBERS)
+    assert are_same_groups(Study(X.assign(household=who // 3), y).whole.split.groups, who // 3)
+    assert are_same_groups(Study(X.assign(employee_id=np.arange(750) % 40), y).whole.split.groups, who)
+
+
+def test_an_order_still_has_a_past_when_every_customer_lasts():
+    X, y, _ = visits(NUMBERS[:20], n_visits=50)
+    assert len(Study(X, y, order=np.arange(1000)).folds) == 10
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("store_id", np.arange(30) + 100),
+        ("v1", [f"S{n:03}" for n in range(30)]),
+        ("postcode", [a + b for a in "ABCDEFGHIJK" for b in "LMNOPQRSTUV"]),
+        ("product_id", np.arange(600)),
+        ("age", np.arange(18, 90)),
+    ],
+)
+def test_a_code_that_is_a_real_feature_stays_one(name, values):
+    X, rng = churn(8000)[0], np.random.default_rng(1)
+    which = rng.integers(len(values), size=8000)
+    y = rng.random(8000) < rng.random(len(values))[which]
+    assert not Study(X.assign(**{name: np.asarray(values)[which]}), y).split_notes
+
+
+@pytest.mark.parametrize("name", ["titanic", "vote", "monks-1", "breast", "zoo", "iris", "auto", "letter"])
+def test_rows_that_are_equal_by_nature_are_shuffled(name):
+    assert Study(*load_sample(name)).whole.split.is_shuffled
+
+
+def test_copies_stay_together():
+    X, y = noise(60, 0, n_columns=12)
+    X, y = pd.concat([X] * 3, ignore_index=True), np.tile(y, 3)
+    together, crossing = (Study(X, y, groups=groups, folds=5).evaluate() for groups in (None, False))
+    assert together.verdict.patterns < 0.65 < 0.85 < crossing.verdict.patterns
+    assert "120 rows" in find_note(together.notes, "copies") and not together.verdict.cautions
+    assert codes_of(Study(X.assign(id=np.arange(180)), y, roles={"id": "ignored"})) == ["copies"]
+
+
+def test_the_copies_of_an_oversampled_class_stay_together():
+    X, y = churn(400)
+    rows = np.r_[np.arange(400), np.flatnonzero(y == "left")]
+    assert are_same_groups(Study(X.iloc[rows], y.iloc[rows]).whole.split.groups, rows)
+
+
+def test_equal_rows_that_disagree_on_the_class_stay_together_only_if_asked():
+    X, y = noise(20, 0)[0].iloc[np.arange(400) % 20], noise(400, 1)[1]
+    assert Study(X, y).whole.split.is_shuffled
+    assert are_same_groups(Study(X, y, copies_together=True).whole.split.groups, np.arange(400) % 20)
+
+
+@pytest.mark.parametrize("argument", ["groups", "order", "counts"])
+def test_a_series_is_paired_by_position_with_a_warning(argument):
+    X, y = churn(40)
+    with pytest.warns(UserWarning, match=f"{argument}.loc"):
+        Study(X, y, **{argument: pd.Series(np.arange(40) // 2).iloc[::-1]})
+
+
+def test_days_stay_together_only_if_they_share_their_fate():
+    X, day, rng = dated(10_000)
+    X["date"] += pd.to_timedelta(rng.integers(24, size=len(X)), "h")
+    stormy = Study(X, rng.random(len(X)) < rng.beta(4, 8, 365)[day])
+    assert codes_of(stormy) == ["days"] and are_same_groups(stormy.whole.split.groups, day)
+    seasons_and_weekends = 0.4 + 0.2 * np.sin(day / 58) + 0.3 * (day % 7 < 2)
+    assert not Study(X, rng.random(len(X)) < seasons_and_weekends).split_notes
+
+
+def test_the_verdict_on_a_drifting_table_is_that_of_later_rows():
+    X, y = drifting(1200)
+    found, ordered, shuffled = (Study(X, y, folds=3, order=how).evaluate() for how in (None, "date", False))
+    assert found.verdict.patterns == ordered.verdict.patterns < shuffled.verdict.patterns - 0.1
+    assert f"Expect {found.verdict.patterns:.1%} on later rows" in str(found.verdict)
+    assert "“date”" in find_note(found.notes, "later_rows") and "later" not in str(shuffled.verdict)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_steady_table_with_dates_is_shuffled(seed):
+    X, _, rng = dated(300, seed)
+    assert Study(X, X["a"] * X["b"] + rng.normal(0, 0.3, 300) > 0).folds.whole.split.is_shuffled
+
+
+@pytest.mark.parametrize("kind", ["zero", "missing", "word", "number"])
+def test_a_column_that_gives_the_answer_away_is_named_with_the_score_without_it(kind):
+    (X, y), rng = churn(500), np.random.default_rng(1)
+    shows, amount = (y == "left") ^ (rng.random(500) < 0.01), rng.lognormal(size=500)
+    leak = {
+        "zero": amount * shows,
+        "missing": np.where(shows, amount, np.nan),
+        "word": np.where(shows, "closed", rng.choice(["open", "new"], 500)),
+        "number": shows + rng.normal(0, 0.1, 500),
+    }[kind]
+    leaky, excluded = (
+        Study(X.assign(after=leak), y, folds=3, roles=roles).evaluate(metric="accuracy").verdict
+        for roles in (None, {"after": "ignored"})
+    )
+    assert leaky.giveaways == ("after",) and leaky.without == excluded.patterns < 0.85
+    assert "“after” all but gives the answer away" in str(leaky) and "away" not in str(excluded)
+
+
+@pytest.mark.parametrize("name", ["iris", "vote", "breast", "zoo", "wine", "labor"])
+def test_a_strong_column_is_no_giveaway(name):
+    assert Study(*load_sample(name)).folds.leaks == ()
