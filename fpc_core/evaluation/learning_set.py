@@ -12,7 +12,7 @@ from fpc_core.items.recipe import Recipe
 from fpc_core.learners.split import SHUFFLED, Split
 from fpc_core.learners.training import Training
 from fpc_core.patterns.pattern_set import Patterns
-from fpc_core.patterns.selection import Selection
+from fpc_core.patterns.selection import Selection, Selector
 from fpc_core.patterns.threshold import Threshold
 from fpc_core.runtime.cache import Cache
 from fpc_core.runtime.lazy import cached_property
@@ -90,8 +90,17 @@ class LearningSet:
         return filtered(mine, settings, lowest)
 
     def selected(self, settings: Settings, lowest: float | None = None) -> Selection:
-        key = ("selected", settings.key(Stage.SELECTION), lowest is None)
-        return self.once(key, lambda: self.training(settings).select(settings, self.mined(settings, lowest)))
+        """With `lowest`, one selector serves every higher support and every δ, and the result is not kept."""
+        if lowest is not None:
+            low = settings.replace(min_support=lowest)
+            key = ("selector", low.key(Stage.MINING), low.measure)
+            selector = self.once(key, lambda: Selector(self.mined(low), low.measure, remembers=True))
+            if selector.patterns.complete:
+                return selector.at(settings)
+        return self.once(
+            ("selected", settings.key(Stage.SELECTION)),
+            lambda: self.training(settings).select(settings, self.mined(settings)),
+        )
 
 
 def filtered(mine: Callable[[Settings], Patterns], settings: Settings, lowest: float | None) -> Patterns:
