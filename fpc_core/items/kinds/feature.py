@@ -3,8 +3,10 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, ClassVar, Literal, Self
+from functools import cache
+from typing import Any, ClassVar, Literal, Self, get_type_hints
 
+import msgspec
 import numpy as np
 import pandas as pd
 
@@ -12,7 +14,6 @@ from fpc_core.data.parsing.notation import Notation
 from fpc_core.data.parsing.values import category_label, distinct
 from fpc_core.items.condition import Condition
 from fpc_core.items.item import Item
-from fpc_core.items.kinds.stored import checked_fields
 from fpc_core.items.recipe import Recipe
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.wording import quote
@@ -20,6 +21,7 @@ from fpc_core.messages.wording import quote
 Form = Literal["number", "choice", "date", "tick", "text"]
 Weights = np.ndarray | None  # One for each row, above 0. None counts each row once.
 _BLOCK_CELLS = 2**24
+_annotations = cache(get_type_hints)
 
 
 @dataclass(frozen=True)
@@ -142,8 +144,8 @@ class Feature:
     @classmethod
     def from_json(cls, entry: dict[str, Any], **parts: Any) -> Self:
         names = {own.name for own in fields(cls)} - {"notation", *parts}
-        own = checked_fields(cls, {name: entry[name] for name in names & entry.keys()})
-        return cls(**own, **parts, notation=Notation(**checked_fields(Notation, entry["notation"])))
+        own = _checked(cls, {name: entry[name] for name in names & entry.keys()})
+        return cls(**own, **parts, notation=Notation(**_checked(Notation, entry["notation"])))
 
     def item_to_json(self, item: Item) -> dict[str, Any]:
         edges = {name: edge for name, edge in (("low", item.low), ("high", item.high)) if math.isfinite(edge)}
@@ -153,8 +155,13 @@ class Feature:
     def item_from_json(self, entry: dict[str, Any]) -> Item:
         if entry["test"] not in self.tests:
             raise ValueError("a test is invalid")
-        return self.item(**checked_fields(Item, entry))
+        return self.item(**_checked(Item, entry))
 
     def written_as(self, changes: dict[str, Any]) -> Self:
         """The same feature, for cells whose notation is known to differ from the training file's."""
         return replace(self, notation=self.notation.changed(changes)) if changes else self
+
+
+def _checked(owner: type, entry: dict[str, Any]) -> dict[str, Any]:
+    """A damaged model file must fail when it is opened, and not on some later row."""
+    return {name: msgspec.convert(value, _annotations(owner)[name]) for name, value in entry.items()}

@@ -79,7 +79,7 @@ def _truth(model: TableClassifier, new: NewRows, notes: list[Note]) -> np.ndarra
 
 
 def _cautions(model: TableClassifier, new: NewRows, drifts: list[Drift]) -> Iterator[Note]:
-    if model.profile_ and (share := model.profile_.marks.share_seen(new.rows)):
+    if model.profile_ and (share := model.profile_.share_seen(new.rows)):
         lead = "These are rows" if share == 1 else f"About {share:.0%} of these are rows"
         text = (
             f"{lead} that the model was trained on, so their scores flatter it. "

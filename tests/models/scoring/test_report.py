@@ -94,8 +94,9 @@ def test_drift_is_named_where_it_is_and_not_where_it_is_not(model):
             assert predict_table(model, rows.assign(**{name: values})).attrs["drifted"] == [name]
 
 
-def test_training_rows_are_recognised(model):
+def test_training_rows_are_recognised():
     rows = customers(2000, 0)
+    model = C45Classifier().fit(rows.iloc[:, :-1], rows["churn"])  # A file knows only the whole table.
     with pytest.warns(UserWarning, match="These are rows that the model was trained on"):
         predict_table(model, read_rows(model, rows[:40].to_csv(index=False, sep=";", decimal=",").encode()))
     with pytest.warns(UserWarning, match=r"About [45]\d% of these are rows"):
