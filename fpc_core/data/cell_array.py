@@ -88,8 +88,10 @@ def frame_of(arrays: list[Any], names: pd.Index, rows: int) -> pd.DataFrame:
     """Join NumPy and pandas arrays as columns, without the checks that `DataFrame` makes on each."""
     blocks, alike = [], defaultdict(list)
     for at, array in enumerate(arrays):
-        if isinstance(array, np.ndarray):
+        if isinstance(array.dtype, np.dtype):
             alike[array.dtype].append(at)
+        elif isinstance(array.dtype, pd.DatetimeTZDtype):
+            blocks.append((array.reshape(1, -1), np.array([at])))
         else:
             blocks.append((array, np.array([at])))
     blocks += [(np.array([arrays[at] for at in places]), np.array(places)) for places in alike.values()]

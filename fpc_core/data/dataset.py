@@ -22,8 +22,8 @@ from fpc_core.data.guessing.target import checked_target_cuts, class_labels, gue
 from fpc_core.data.overrides import guessed, remedy
 from fpc_core.data.parsing.categories import as_categories
 from fpc_core.data.parsing.notation import TableNotation
-from fpc_core.data.parsing.values import distinct, spread, stored_numbers, stripped_texts
-from fpc_core.data.parsing.written import WrittenNumbers, date_notation, number_notation, written_dates
+from fpc_core.data.parsing.values import distinct, stripped_texts
+from fpc_core.data.parsing.written import date_notation, number_notation, to_dates, to_numbers
 from fpc_core.data.reading import table_of
 from fpc_core.data.table import Table, column_name
 from fpc_core.data.terms.cells import cell_texts
@@ -214,13 +214,10 @@ def _in_role(
         return as_categories(cells if column.hasnans else column, notation)
     if role == "date":
         notation = date_notation(column, notation)
-        converted = written_dates(column, notation)[0]
-    elif (stored := stored_numbers(column)) is not None:
-        converted = pd.Series(stored, name=name)
+        converted = to_dates(column, notation)
     else:
         notation = number_notation(column, notation)
-        numbers = WrittenNumbers.read(column, notation)
-        converted = pd.Series(spread(numbers.values, numbers.codes), name=name)
+        converted = pd.Series(to_numbers(column, notation), name=name)
     written[name] = notation.differences()
     _check_converted(column, converted, "dates" if role == "date" else "numbers", warnings)
     return converted

@@ -161,7 +161,7 @@ def test_parquet():
     assert columns(table) == {
         "n": [1.234, None],
         "code": ["1", "2"],
-        "at": [pd.Timestamp("2024-01-31 23:00"), None],
+        "at": [pd.Timestamp("2024-01-31 23:00+09:00"), None],
         "tags": ["['a']", None],
     }
     assert columns(read_table(frame.to_parquet(), types={"n": "category"}))["n"] == ["1.234", None]

@@ -5,6 +5,8 @@ from datetime import datetime
 
 import pandas as pd
 
+from fpc_core.data.parsing.written import to_dates
+
 _PART = re.compile(r"'([^']*)'|([A-Za-z])\2*|[^A-Za-z']+")
 _DIRECTIVES = {
     **{"y": "%Y", "yy": "%y", "M": "%m", "MMM": "%b", "MMMM": "%B", "d": "%d", "D": "%j"},
@@ -14,21 +16,17 @@ _DIRECTIVES = {
 
 
 def declared_dates(cells: pd.Series, java_format: str) -> pd.Series | None:
-    """Return the cells as dates on their local clock, or None if they do not all follow the format.
+    """Return the cells as dates, or None if they do not all follow the format.
 
     >>> declared_dates(pd.Series(["24-01-02"]), "yy-MM-dd").tolist()
     [Timestamp('2024-01-02 00:00:00')]
     """
     try:
         layout = _PART.sub(_directive, java_format)
-        dates = {
-            text: datetime.strptime(text, layout).replace(tzinfo=None)
-            for text in cells.dropna().unique()
-            if text
-        }
+        dates = {text: datetime.strptime(text, layout) for text in cells.dropna().unique() if text}
     except (KeyError, ValueError, re.error):
         return None
-    return cells.map(dates).astype("datetime64[us]") if dates else None
+    return to_dates(cells.map({text: date.isoformat() for text, date in dates.items()})) if dates else None
 
 
 def _directive(part: re.Match[str]) -> str:

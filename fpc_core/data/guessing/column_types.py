@@ -1,7 +1,9 @@
 """Deciding whether each column holds numbers, dates or categories, and converting it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,22 +17,25 @@ from fpc_core.data.guessing.wide import stack_columns
 from fpc_core.data.options import Options
 from fpc_core.data.overrides import guessed
 from fpc_core.data.parsing.categories import to_categories
-from fpc_core.data.parsing.notation import MISSING, TableNotation
-from fpc_core.data.parsing.number_text import SECONDS, read_units
+from fpc_core.data.parsing.notation import MISSING, Notation, TableNotation
+from fpc_core.data.parsing.number_text import SECONDS
 from fpc_core.data.parsing.values import (
+    is_spelled,
     spread,
-    spreadsheet_dates,
     stored_dates,
     stored_numbers,
 )
-from fpc_core.data.parsing.written import is_spelled, without_missing
+from fpc_core.data.parsing.written import without_missing
+from fpc_core.messages.notes import Note
 from fpc_core.messages.wording import count, listing, quote
 
 # The codes of the notes made here. A model reads cells by its own notation, so they do not hold for it.
-TYPING_NOTES = ("types", "missing", "decimal", "day_first", "merge_spellings")
+TYPING_NOTES = ("types", "missing", "decimal", "day_first", "merge_spellings", "zone")
 
 _STORE_NUMBERS = ("excel", "arff", "keel")
 _REMEMBERED = ("format", "encoding", "header", "basket", "item")
+
+_Converted = tuple[Stack, Notation, Iterable[Any]]  # With the values of each of its columns.
 
 
 def type_columns(cells: Cells, options: Options) -> pd.DataFrame:
@@ -51,7 +56,7 @@ def type_columns(cells: Cells, options: Options) -> pd.DataFrame:
         elif (stored := _as_stored(series, wanted.get(name), options)) is not None:
             typed[name] = stored if isinstance(stored, np.ndarray) else _values(stored)
         else:
-            stacks.append((Stack.of([name], series, options.missing), wanted.get(name)))
+            stacks.append((Stack([name], series, options.missing), wanted.get(name)))
     by_type: dict[str, list[Stack]] = {"number": [], "date": [], "category": []}
     for stack, kind in (*stack_columns(texts, wanted, options), *stacks):
         by_type[kind or stack.guess_type(options.notes)].append(stack)
@@ -60,10 +65,15 @@ def type_columns(cells: Cells, options: Options) -> pd.DataFrame:
     if missing_is_guessed:
         _settle_doubtful_missing(measured, by_type["category"], options)
     _note_missing(measured + by_type["category"], options)
-    typed |= _convert_numbers(by_type["number"], options) | _convert_dates(by_type["date"], options)
-    for stack in by_type["category"]:
-        typed |= _convert_categories(stack, options)
-    own = {name: stack.notation for stack in measured if stack.notation for name in stack.names}
+    own: dict[str, dict[str, Any]] = {}
+    for stack, notation, columns in chain(
+        _convert_numbers(by_type["number"], options),
+        _convert_dates(by_type["date"], options),
+        (_convert_categories(stack, options) for stack in by_type["category"]),
+    ):
+        typed.update(zip(stack.names, columns, strict=True))
+        if differences := replace(notation, missing=MISSING).differences():
+            own |= dict.fromkeys(stack.names, differences)
     frame = frame_of(
         [typed[name] for name in cells.frame.columns.tolist()], cells.frame.columns, len(cells.frame)
     )
@@ -140,7 +150,7 @@ def _note_missing(columns: list[Stack], options: Options) -> None:
         options.notes.append(guessed("missing", f"Read {listing(found)} as missing in {cells}."))
 
 
-def _convert_numbers(columns: list[Stack], options: Options) -> dict[str, np.ndarray]:
+def _convert_numbers(columns: list[Stack], options: Options) -> Iterator[_Converted]:
     given, notes = options.decimal, options.notes
     evident = Counter(
         mark for column in columns if (mark := column.numbers.evident_mark) for _ in column.names
@@ -148,34 +158,29 @@ def _convert_numbers(columns: list[Stack], options: Options) -> dict[str, np.nda
     has_doubtful_comma = any(c.texts[c.numbers.ambiguous].str.contains(",").any() for c in columns)
     usual = "," if options.separator == ";" and has_doubtful_comma else "."
     options.decimal = given or max(evident, key=evident.__getitem__, default=None) or usual
-    converted: dict[str, Any] = {}
     with_comma, with_signs, in_seconds = list[str](), list[str](), list[str]()
     for column in columns:
-        readings = column.numbers
-        mark = given or readings.evident_mark or options.decimal
-        values = readings.values(mark)
-        if readings.evident_mark or readings.ambiguous.any():
-            column.notation["decimal"] = mark
-        if not given and not readings.evident_mark and readings.ambiguous.any():
+        readings, notation = column.numbers, column.number_notation(Notation(missing=options.missing))
+        is_guessed = not given and not notation.decimal and readings.ambiguous.any()
+        if notation.decimal or readings.ambiguous.any():
+            notation = replace(notation, decimal=given or notation.decimal or options.decimal)
+        values = column.as_numbers(notation)
+        if is_guessed:
             at = int(readings.ambiguous.argmax())
             doubt = f"{quote(column.texts[at])} could be {readings.point[at]:g} or {readings.comma[at]:g}"
             notes.append(guessed("decimal", f"In {column.title}, {doubt}; it is read as {values[at]:g}."))
         if (~np.isnan(values) & (values != readings.point)).any():
             with_comma += column.names
-        column.note_unread(np.isnan(values), "number", notes)
-        values = without_missing(values, options.missing)
-        units = read_units(column.texts, readings.decorated & readings.readable)
-        if found := sorted(set(units) - {""}):
-            column.notation["units"] = found
-            (in_seconds if SECONDS in found else with_signs).extend(column.names)
-        converted.update(zip(column.names, _by_column(values, column), strict=True))
+        if notation.units:
+            (in_seconds if SECONDS in notation.units else with_signs).extend(column.names)
+        column.note_unread(~readings.readable, "number", notes)
+        yield column, notation, _by_column(values, column)
     if with_comma and not given:
         notes.append(guessed("decimal", f"Read numbers with a decimal comma in {listing(with_comma)}."))
     if with_signs:
         notes.append(guessed("types", f"Dropped the currency or percent signs in {listing(with_signs)}."))
     if in_seconds:
         notes.append(guessed("types", f"Read the times or durations in {listing(in_seconds)} as seconds."))
-    return converted
 
 
 def _by_column(values: np.ndarray, stack: Stack) -> Iterator[np.ndarray]:
@@ -189,44 +194,42 @@ def _by_column(values: np.ndarray, stack: Stack) -> Iterator[np.ndarray]:
     )
 
 
-def _convert_dates(columns: list[Stack], options: Options) -> dict[str, np.ndarray]:
-    if not columns:
-        return {}
-    given = options.day_first
+def _convert_dates(columns: list[Stack], options: Options) -> Iterator[_Converted]:
+    given, notes = options.day_first, options.notes
+    shown = [column.date_notation(Notation()) for column in columns]
     evident = [c.dates.evident_day_first for c in columns if c.dates.evident_day_first is not None]
-    # Semicolons, decimal commas and dotted dates all come from places that put the day first.
-    dotted = any(column.texts[column.dates.ambiguous].str.match(r"\d+\.").any() for column in columns)
-    usual = dotted or options.separator == ";" or options.decimal == ","
-    options.day_first = next(order for order in (given, *evident, usual) if order is not None)
-    converted: dict[str, np.ndarray] = {}
-    for column in columns:
+    # Semicolons and decimal commas come from places that put the day first.
+    usual = any(own.day_first for own in shown) or options.separator == ";" or options.decimal == ","
+    for column, notation in zip(columns, shown, strict=True):
+        options.day_first = next(order for order in (given, *evident, usual) if order is not None)
         readings = column.dates
-        orders = (given, readings.evident_day_first, options.day_first)
-        day_first = next(order for order in orders if order is not None)
-        values = readings.values(day_first)
         if evident or usual or readings.ambiguous.any():
-            column.notation["day_first"] = day_first
+            is_own = given is None and readings.evident_day_first is not None
+            notation = notation if is_own else replace(notation, day_first=options.day_first)
+        dates = column.as_dates(notation)
         if given is None and readings.ambiguous.any():
             at = int(readings.ambiguous.argmax())
             doubt = "could have the day or the month first, and " if not evident else ""
-            reading = f"{quote(column.texts[at])} {doubt}is read as {values[at].astype('datetime64[D]')}"
-            options.notes.append(guessed("day_first", f"In {column.title}, {reading}."))
-        if np.isnat(values[column.solid]).any():
-            values = np.where(np.isnat(values), spreadsheet_dates(column.numbers.point), values)
-        column.note_unread(np.isnat(values), "date", options.notes)
-        converted.update(zip(column.names, spread(values, column.codes), strict=True))
-    return converted
+            reading = f"{quote(column.texts[at])} {doubt}is read as {dates[at]:%Y-%m-%d}"
+            notes.append(guessed("day_first", f"In {column.title}, {reading}."))
+        if len(set(readings.zones) - {""}) > 1:
+            notes.append(Note("zone", f"The times in {column.title} are all given in {notation.zone}."))
+        column.note_unread(dates.isna(), "date", notes)
+        yield column, notation, (dates.array.take(codes, allow_fill=True) for codes in column.codes)
 
 
-def _convert_categories(stack: Stack, options: Options) -> dict[str, pd.Categorical]:
+def _convert_categories(stack: Stack, options: Options) -> _Converted:
     joined = to_categories(stack.title, stack.codes.ravel(), stack.texts, options.missing, options)
-    if len(stack.names) == 1:
-        return {stack.names[0]: joined}
-    converted, dtypes = {}, dict[bytes, pd.CategoricalDtype]()
-    for name, codes in zip(stack.names, joined.codes.reshape(stack.codes.shape), strict=True):
+    others = stack.texts[~stack.missing & (joined.categories.get_indexer(stack.texts) < 0)]
+    is_plain = others.empty or others.str.lower().isin(joined.categories.str.lower()).all()
+    return stack, Notation(plain=bool(is_plain)), _parts(joined, stack) if stack.names[1:] else [joined]
+
+
+def _parts(joined: pd.Categorical, stack: Stack) -> Iterator[pd.Categorical]:
+    dtypes = dict[bytes, pd.CategoricalDtype]()
+    for codes in joined.codes.reshape(stack.codes.shape):
         used = np.flatnonzero(np.bincount(codes + np.int64(1))[1:])
         if (dtype := dtypes.get(used.tobytes())) is None:
             dtype = dtypes[used.tobytes()] = pd.CategoricalDtype(joined.categories[used])
         own = np.where(codes < 0, -1, np.searchsorted(used, codes))
-        converted[name] = pd.Categorical.from_codes(own, dtype=dtype, validate=False)
-    return converted
+        yield pd.Categorical.from_codes(own, dtype=dtype, validate=False)

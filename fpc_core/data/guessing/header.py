@@ -6,10 +6,10 @@ import pandas as pd
 from fpc_core.data.cell_array import CellArray, as_texts
 from fpc_core.data.cells import automatic_name
 from fpc_core.data.options import Options
-from fpc_core.data.parsing.categories import is_spelled
 from fpc_core.data.parsing.date_text import read_dates
 from fpc_core.data.parsing.notation import MAYBE_MISSING, MISSING
 from fpc_core.data.parsing.number_text import number_readings
+from fpc_core.data.parsing.values import is_spelled
 from fpc_core.data.table import name_key
 
 _DEEPEST_HEADER = 30

@@ -11,7 +11,7 @@ from fpc_core.data.cells import Cells, automatic_name, unique_names
 from fpc_core.data.guessing.header import Glance, find_start
 from fpc_core.data.options import Options
 from fpc_core.data.overrides import guessed, remedy
-from fpc_core.data.parsing.values import to_numbers
+from fpc_core.data.parsing.written import to_numbers
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note, Remedy
 from fpc_core.messages.wording import count, quote, row_list

@@ -96,7 +96,7 @@ def _unusual_role(column: pd.Series) -> tuple[str, str] | None:
         if len(values) < min(_MANY_VALUES, len(column) / 2) and "".join(map(str, values)).isalpha():
             return None
         if not isinstance(column.dtype, pd.CategoricalDtype):
-            written = Stack.of([str(column.name)], column, MISSING).guess_type([])
+            written = Stack([str(column.name)], column, MISSING).guess_type([])
             if written == "date":
                 return "date", "dates"
             if written == "number":

@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from fpc_core.data.overrides import guessed
 from fpc_core.data.parsing.date_text import DateReadings, read_dates
-from fpc_core.data.parsing.notation import MAYBE_MISSING
 from fpc_core.data.parsing.number_text import NumberReadings, number_readings
-from fpc_core.data.parsing.values import distinct, stripped_texts
-from fpc_core.data.parsing.written import is_spelled
+from fpc_core.data.parsing.written import Written
 from fpc_core.messages.wording import count, listing
 from fpc_core.runtime.lazy import cached_property
 
@@ -25,24 +22,14 @@ _PROBE = 200
 _FEW_TIMES = 20  # Up to so many different values, 8:30 or 16:10 may as well be a slot or a ratio.
 
 
-class Stack:
-    """One column, or several that are read alike. `codes` has each one's positions in the distinct `texts`.
+class Stack(Written):
+    """Columns that are read alike. `cells` has one after another, and `codes` a row for each."""
 
-    The texts' readings are worked out when first needed.
-    """
-
-    def __init__(self, names: list[str], codes: np.ndarray, texts: pd.Series, missing: np.ndarray) -> None:
-        self.names, self.codes, self.texts, self.missing = names, codes, texts, missing
-        self.notation: dict[str, Any] = {}
+    def __init__(self, names: list[str], cells: pd.Series, missing: tuple[str, ...]) -> None:
+        super().__init__(cells, missing)
+        self.names, self.codes = names, self.codes.reshape(len(names), -1)
         # Numbers that are read already, shaped like `codes`, where `texts` has only a stand-in for them.
         self.decimals: np.ndarray | None = None
-
-    @classmethod
-    def of(cls, names: list[str], cells: pd.Series, missing: tuple[str, ...]) -> Self:
-        """`cells` are those of one column after another."""
-        codes, values = distinct(cells)
-        texts = stripped_texts(values)
-        return cls(names, codes.reshape(len(names), -1), texts, is_spelled(texts, ("", *missing)))
 
     def take(self, columns: np.ndarray) -> "Stack":
         if len(columns) == len(self.names):
@@ -51,8 +38,10 @@ class Stack:
         used = pd.unique(codes[codes >= 0])
         places = np.full(len(self.texts) + 1, -1)
         places[used] = np.arange(len(used))
-        texts = self.texts.iloc[used].reset_index(drop=True)
-        part = Stack([self.names[at] for at in columns], places[codes], texts, self.missing[used])
+        part = object.__new__(Stack)
+        part.names, part.codes = [self.names[at] for at in columns], places[codes]
+        part.texts = self.texts.iloc[used].reset_index(drop=True)
+        part.missing, part.stored = self.missing[used], self.stored[used]
         part.decimals = None if self.decimals is None else self.decimals[columns]
         readings = self.numbers
         part.numbers = NumberReadings(readings.point[used], readings.comma[used], readings.decorated[used])
@@ -66,18 +55,6 @@ class Stack:
     def rows(self) -> np.ndarray:
         """The number of cells that have each text."""
         return np.bincount(self.codes.ravel() + 1, minlength=len(self.texts) + 1)[1:]
-
-    @cached_property
-    def solid(self) -> np.ndarray:
-        return ~self.missing & ~is_spelled(self.texts, MAYBE_MISSING)
-
-    @cached_property
-    def numbers(self) -> NumberReadings:
-        return number_readings(self.texts.mask(self.missing, ""))
-
-    @cached_property
-    def dates(self) -> DateReadings:
-        return read_dates(self.texts.mask(self.missing, ""))
 
     def guess_type(self, notes: list[str]) -> str:
         """The type of a single column."""
@@ -107,6 +84,9 @@ class Stack:
             if padded or is_long or lengths.min() > 15:
                 notes.append(guessed("types", f"{self.title} holds codes such as {texts.min()}."))
                 return "category"
+        if len(texts) > 1 and texts.str.fullmatch(r"(?:0?[1-9]|1[0-2])\.(?:19|20)\d\d").all():
+            notes.append(guessed("types", f"Read {self.title} as months, such as {texts.iloc[0]}."))
+            return "date"
         low, high = RECENT_SPREADSHEET_DAYS
         days = self.numbers.point[self.solid]
         are_days = ((days >= low) & (days <= high)).all()

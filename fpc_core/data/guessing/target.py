@@ -10,7 +10,8 @@ import pandas as pd
 from fpc_core.data import limits
 from fpc_core.data.guessing.roles import natural_role, suggest_role
 from fpc_core.data.overrides import remedy
-from fpc_core.data.parsing.values import category_label, distinct, to_numbers
+from fpc_core.data.parsing.values import category_label, distinct
+from fpc_core.data.parsing.written import to_numbers
 from fpc_core.data.table import name_key
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note

@@ -13,8 +13,8 @@ from fpc_core.data.guessing.stack import DATE_NAME, FILE_WIDE_MISSING, RECENT_SP
 from fpc_core.data.options import Options
 from fpc_core.data.parsing.categories import to_categories
 from fpc_core.data.parsing.date_text import read_dates
-from fpc_core.data.parsing.number_text import SECONDS, read_units
-from fpc_core.data.parsing.written import is_spelled
+from fpc_core.data.parsing.number_text import PLAIN_NUMBER, SECONDS
+from fpc_core.data.parsing.values import is_spelled
 
 # Up to so many columns, each is read alone and has its own notes.
 WIDE = 50
@@ -28,17 +28,17 @@ def stack_columns(
     names = list(columns)
     if len(names) <= WIDE:
         for name, cells in columns.items():
-            yield Stack.of([name], as_texts(cells), options.missing), wanted.get(name)
+            yield Stack([name], as_texts(cells), options.missing), wanted.get(name)
         return
     for batch in batches(len(names), len(columns[names[0]])):
         cells, decimals = without_decimals(_joined(columns, names[batch]), options.missing)
-        stack = Stack.of(names[batch], as_texts(cells), options.missing)
+        stack = Stack(names[batch], as_texts(cells), options.missing)
         stack.decimals = None if decimals is None else decimals.reshape(stack.codes.shape)
         numbers, rest = _split_numbers(stack, wanted)
         yield from ((part, "number") for part in numbers)
         if len(rest) and decimals is not None:
             left = [stack.names[at] for at in rest]
-            stack = Stack.of(left, as_texts(_joined(columns, left)), options.missing)
+            stack = Stack(left, as_texts(_joined(columns, left)), options.missing)
         elif len(rest):
             stack = stack.take(rest)
         yield from _split_others(stack, wanted, options) if len(rest) else ()
@@ -88,7 +88,7 @@ def _numbers(stack: Stack, asked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     points, commas = (
         _cells_with(stack, readable & np.isnan(other)) > 0 for other in (readings.comma, readings.point)
     )
-    units = read_units(stack.texts, readings.decorated & readable)
+    units = stack.units
     found = set(units[readings.decorated])
     has_one_unit = len(found) == 1 and SECONDS not in found
     is_clear = _cells_with(stack, solid & ~readable | readings.decorated & (not has_one_unit)) == 0
@@ -103,7 +103,9 @@ def _numbers(stack: Stack, asked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     needs_guess |= np.array([bool(DATE_NAME.search(name)) for name in stack.names])
     is_empty = _cells_with(stack, ~stack.missing) == 0
     are_wanted = (asked == "number") | (asked == "") & (is_empty | ~needs_guess)
-    flags = (points, commas, _cells_with(stack, readings.ambiguous), _cells_with(stack, readings.decorated))
+    is_plain = stack.texts.str.fullmatch(PLAIN_NUMBER).to_numpy(bool)
+    marks = (readings.ambiguous, readings.decorated, readable & ~is_plain)
+    flags = (points, commas, *(_cells_with(stack, mark) for mark in marks))
     return are_wanted & is_clear & ~(points & commas), _habits(*flags)
 
 
@@ -119,18 +121,11 @@ def _categories(stack: Stack, asked: np.ndarray, options: Options) -> tuple[np.n
         if (holds := _cells_with(stack, is_spelled(stack.texts, [spelling])) > 0).any():
             are_codes = stack.texts.str.fullmatch(codes).to_numpy(bool) & stack.solid
             flags += [holds, holds & (_cells_with(stack, are_codes) == filled)]
-    return are_wanted & (_cells_with(stack, _would_merge(stack, are_wanted, options)) == 0), _habits(*flags)
+    return are_wanted & (_cells_with(stack, _respelled(stack, are_wanted, options)) == 0), _habits(*flags)
 
 
-def _would_merge(stack: Stack, columns: np.ndarray, options: Options) -> np.ndarray:
-    """The texts that are another spelling of a commoner one in these columns."""
-    if options.merge_spellings is False or not len(stack.texts):
-        return np.zeros(len(stack.texts), bool)
-    codes = np.append(stack.codes[columns][:, :_GLANCE_ROWS], np.arange(len(stack.texts)))
-    merged, apart = (
-        to_categories("", codes, stack.texts, (), replace(options, merge_spellings=merge, notes=[]))[
-            -len(stack.texts) :
-        ]
-        for merge in (True, False)
-    )
-    return (np.asarray(merged, object) != np.asarray(apart, object)) & (apart.codes >= 0)
+def _respelled(stack: Stack, columns: np.ndarray, options: Options) -> np.ndarray:
+    """The texts that would be tidied, or merged with a commoner spelling in these columns."""
+    codes = np.append(np.arange(len(stack.texts)), stack.codes[columns][:, :_GLANCE_ROWS])
+    labels = to_categories("", codes, stack.texts, (), replace(options, notes=[]))[: len(stack.texts)]
+    return (np.asarray(labels, object) != stack.texts.to_numpy(object)) & (labels.codes >= 0)

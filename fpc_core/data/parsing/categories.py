@@ -10,8 +10,7 @@ from fpc_core.data.cells import unescape
 from fpc_core.data.options import Options
 from fpc_core.data.overrides import guessed
 from fpc_core.data.parsing.notation import Notation, TableNotation
-from fpc_core.data.parsing.values import category_key, category_label, distinct, stripped_texts
-from fpc_core.data.parsing.written import is_spelled
+from fpc_core.data.parsing.values import category_key, category_label, distinct, is_spelled, stripped_texts
 from fpc_core.messages.wording import listing, quote
 
 _UNTIDY = r"[^ -~]|  "

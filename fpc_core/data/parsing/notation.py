@@ -26,8 +26,16 @@ class Notation:
     merge_spellings: bool = True
     # A number with one point and nothing else is exact, as in a workbook, whatever `decimal` says.
     stores_numbers: bool = False
-    # Models of file version 1 take the mark and the date order from the column being scored.
-    follows_column: bool = False
+    # A time that has a zone is read on this one's clock: "Europe/Rome" or "+01:00". With None, on its own.
+    zone: str | None = None
+    # False if a cell was more than a bare number, or a category was spelled in several ways.
+    plain: bool = True
+
+    def __post_init__(self) -> None:
+        try:
+            pd.Timestamp(0, tz=self.zone)
+        except (LookupError, OSError) as error:
+            raise ValueError(f"the time zone {self.zone!r} is unknown") from error
 
     def changed(self, changes: dict[str, Any]) -> Self:
         """With these fields replaced, given as JSON holds them."""

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 # The patterns are in RE2's syntax, as they run on Arrow strings.
 _UNIT = r"(?:(?:US|[ACR])?\p{Sc}|%|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł)"
 _GAP = r"[\s\p{Zs}]*"
-_PLAIN = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+PLAIN_NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _POINT_OR_THOUSANDS = r"[+-]?[1-9][0-9]{0,2}\.[0-9]{3}"
 _MORE_THAN_DIGITS = r"[^0-9.,/ +-]|-$"
 _INFINITY = r"(?i)[+\-−]?(?:inf|infinity|∞)"
@@ -18,7 +18,7 @@ _DURATION = (
     r"^(?P<sign>-?)(?:(?P<days>\d+) days?,? \+?)?"
     r"(?P<hours>\d+):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?$"
 )
-_SIGN_OF = {"EUR": "€", "USD": "$", "US$": "$", "GBP": "£", "JPY": "¥", "INR": "₹", "PLN": "zł", "kr.": "kr"}
+SIGN_OF = {"EUR": "€", "USD": "$", "US$": "$", "GBP": "£", "JPY": "¥", "INR": "₹", "PLN": "zł", "kr.": "kr"}
 SECONDS = "seconds"
 
 
@@ -58,7 +58,7 @@ def number_readings(texts: pd.Series) -> NumberReadings:
     """
     if not texts.str.isascii().all() and (wide := texts.str.contains("[０-９]")).any():
         texts = texts.mask(wide, texts[wide].str.normalize("NFKC"))
-    plain = texts.str.fullmatch(_PLAIN).to_numpy(bool)
+    plain = texts.str.fullmatch(PLAIN_NUMBER).to_numpy(bool)
     point, dotted = _floats(texts, plain), texts.str.contains(".", regex=False).to_numpy(bool)
     comma, decorated = np.where(dotted, np.nan, point), np.zeros(len(texts), bool)
     if dotted.any():
@@ -89,7 +89,7 @@ def read_units(texts: pd.Series, decorated: np.ndarray) -> np.ndarray:
     if decorated.any():
         found = pc.extract_regex(pa.array(texts[decorated]), f"(?P<unit>{_UNIT})")
         signs = pc.struct_field(found, "unit").to_pandas()
-        units[decorated] = signs.replace(_SIGN_OF).fillna(SECONDS).to_numpy(object)
+        units[decorated] = signs.replace(SIGN_OF).fillna(SECONDS).to_numpy(object)
     return units
 
 

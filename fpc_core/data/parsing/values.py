@@ -1,15 +1,18 @@
-"""When two cells mean the same thing, and how a raw column becomes numbers or dates."""
+"""When two cells mean the same thing, and the values that a column stores."""
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from datetime import date, datetime
 from decimal import Decimal
+from importlib import import_module
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from fpc_core.data.parsing.date_text import DATE_DTYPE, read_dates
-from fpc_core.data.parsing.number_text import number_readings
+from fpc_core.messages.errors import FPCError
 
 _DECIMAL = re.compile(r"([+-]?)0*([0-9]+)(?:\.([0-9]*))?")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
@@ -17,8 +20,6 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 _PLAIN_FORMS = str.maketrans("‘’“”–—−", "''\"\"---") | {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _FINAL_STOP = re.compile(r"(?<=\w[^\W\d])\.$")
 _SHORT_LIST = 100
-_SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
-_SPREADSHEET_DAYS = (10_000, 80_000)  # 1927 to 2119
 
 
 def category_label(value: object) -> str:
@@ -53,8 +54,7 @@ def cell_text(value: object) -> str:
     """Return any object as the text that a file would hold for it."""
     try:
         if isinstance(value, str):
-            # Arrow strings cannot hold half of a surrogate pair.
-            return str(value) if value.isascii() else value.encode(errors="replace").decode()
+            return str(value)
         if pd.isna(value) is True or pd.isna(value) is np.True_:
             return ""
         if isinstance(value, float | np.floating):
@@ -63,7 +63,7 @@ def cell_text(value: object) -> str:
             return format(value, "f")
         if isinstance(value, date | datetime | np.datetime64):
             return str(pd.Timestamp(value)).removesuffix(" 00:00:00")
-        return value.decode(errors="replace") if isinstance(value, bytes) else cell_text(str(value))
+        return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
     except Exception:  # An object's own __str__ can raise anything.
         return f"<{type(value).__name__}>"
 
@@ -71,7 +71,7 @@ def cell_text(value: object) -> str:
 def distinct(series: pd.Series) -> tuple[np.ndarray, pd.Series]:
     """Return each row's position among the distinct values (-1 where missing), and those values."""
     try:
-        codes, values = pd.factorize(series)
+        codes, values = pd.factorize(stored_numbers(series) if _is_float32(series.dtype) else series)
     except (TypeError, NotImplementedError, UnicodeError):  # Lists and the like cannot be hashed.
         codes, values = pd.factorize(series.astype(object).map(cell_text))
     if not isinstance(values.dtype, pd.StringDtype):
@@ -90,83 +90,67 @@ def listed_values(series: pd.Series) -> tuple[np.ndarray, list[object]]:
 def stripped_texts(values: pd.Series) -> pd.Series:
     """Return values, none of them missing, as Arrow strings without outer spaces."""
     if not isinstance(values.dtype, pd.StringDtype):
-        values = pd.Series([cell_text(value) for value in values], dtype="str")
+        values = text_column(map(cell_text, values))
     return values.str.strip()
 
 
+def text_column(texts: Iterable[str]) -> pd.Series:
+    try:
+        return pd.Series(list(texts), dtype="str")
+    except UnicodeError as error:
+        raise FPCError(f"A cell is no valid text ({error}). Load the data in its own encoding.") from error
+
+
+def is_spelled(texts: pd.Series, spellings: Iterable[str]) -> np.ndarray:
+    """Tell which stripped texts are one of these spellings, in any letter case."""
+    wanted = pa.array([spelling.strip().lower() for spelling in spellings], pa.large_string())
+    return np.array(pc.is_in(pc.utf8_lower(pa.array(texts)), wanted))
+
+
 def spread(values: np.ndarray, codes: np.ndarray) -> np.ndarray:
-    """Undo `distinct` for floats or dates: one value for each row."""
-    return np.append(values, np.array([None], values.dtype))[codes]
-
-
-def native_numbers(values: pd.Series) -> np.ndarray:
-    """Return the values that are numbers already, not text to be read; NaN for the others."""
-    if values.dtype != object:
-        return np.full(len(values), np.nan)
-    stored = (bool, np.bool_, float, np.floating, Decimal)
-    return np.array([float(value) if isinstance(value, stored) else np.nan for value in values])
+    """Undo `distinct` for floats: one value for each row."""
+    return np.append(values, np.nan)[codes]
 
 
 def stored_numbers(series: pd.Series) -> np.ndarray | None:
     """Return a column as float64 if its dtype is one of numbers. A duration is in seconds."""
     if series.dtype.kind == "m":
         return series.dt.total_seconds().to_numpy(dtype=np.float64, na_value=np.nan)
-    if series.dtype.kind in "iufb":
-        return series.to_numpy(dtype=np.float64, na_value=np.nan)
-    return None
+    if series.dtype.kind not in "iufb":
+        return None
+    numbers = series.to_numpy(dtype=np.float64, na_value=np.nan)
+    return _as_typed(numbers) if _is_float32(series.dtype) else numbers
+
+
+def _is_float32(dtype: object) -> bool:
+    return "float32" in str(getattr(dtype, "numpy_dtype", dtype))
+
+
+def _as_typed(numbers: np.ndarray) -> np.ndarray:
+    """The short decimals that float32 numbers stand for: 0.3, not 0.30000001, which is past a cut at 0.3."""
+    with np.errstate(all="ignore"):
+        places, narrow = -1 - np.floor(np.log10(np.abs(numbers))), numbers.astype(np.float32)
+        for digits in (7, 6):
+            scale = 10 ** (places + digits).clip(0)
+            short = (numbers * scale).round() / scale
+            numbers = np.where(short.astype(np.float32) == narrow, short, numbers)
+    return numbers
 
 
 def stored_dates(series: pd.Series) -> pd.Series | None:
-    """Return a column as datetime64 in local time if its dtype is one of dates. A period is its start."""
+    """Return a column in one of pandas' own dtypes for dates, if it has dates. A period is its start."""
     if isinstance(series.dtype, pd.PeriodDtype):
         return series.dt.start_time
     if series.dtype.kind != "M":
         return None
-    if isinstance(series.dtype, np.dtype):
+    if not isinstance(series.dtype, pd.ArrowDtype):
         return series
-    if isinstance(series.dtype, pd.DatetimeTZDtype):
-        return series.dt.tz_localize(None)
-    if getattr(getattr(series.dtype, "pyarrow_dtype", None), "tz", None):
-        series = series.dt.tz_localize(None)
-    return series.astype(DATE_DTYPE)
+    return pa.array(series).to_pandas(date_as_object=False).set_axis(series.index).rename(series.name)
 
 
 def to_numbers(series: pd.Series) -> np.ndarray:
-    """Return a column as float64, with NaN where a cell is missing or is no number.
-
-    >>> to_numbers(pd.Series(["1,5", "€ 1.200,00", "n/a", None])).tolist()
-    [1.5, 1200.0, nan, nan]
-    """
-    if (stored := stored_numbers(series)) is not None:
-        return stored
-    codes, values = distinct(series)
-    native = native_numbers(values)
-    written = np.isnan(native)
-    readings = number_readings(stripped_texts(values[written]))
-    native[written] = readings.values(readings.evident_mark or ".")
-    return spread(native, codes)
-
-
-def spreadsheet_dates(numbers: np.ndarray) -> np.ndarray:
-    """Read numbers as the day counts that a spreadsheet shows for a date that lost its format."""
-    low, high = _SPREADSHEET_DAYS
-    days = np.where((numbers >= low) & (numbers <= high), numbers, np.nan)
-    return _SPREADSHEET_EPOCH + np.round(days * 86_400).astype("timedelta64[s]")
+    return import_module("fpc_core.data.parsing.written").to_numbers(series)
 
 
 def to_dates(series: pd.Series) -> pd.Series:
-    """Return a column as datetime64 in local time, with NaT where a cell is missing or is no date.
-
-    Dates such as 01/02/2024 follow the order that the rest of the column shows, or else put the month first.
-
-    >>> to_dates(pd.Series(["01/02/2024", "13/02/2024"])).dt.month.tolist()
-    [2, 2]
-    """
-    if (stored := stored_dates(series)) is not None:
-        return stored
-    codes, values = distinct(series)
-    texts = stripped_texts(values)
-    readings = read_dates(texts)
-    dates = readings.values(bool(readings.evident_day_first))
-    dates = np.where(np.isnat(dates), spreadsheet_dates(number_readings(texts).point), dates)
-    return pd.Series(spread(dates.astype(DATE_DTYPE), codes), index=series.index, name=series.name)
+    return import_module("fpc_core.data.parsing.written").to_dates(series).dt.tz_localize(None)

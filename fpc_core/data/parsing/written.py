@@ -1,118 +1,157 @@
-"""Cells become numbers or dates by a known notation, each cell on its own."""
+"""The one reader of numbers and of dates. Given a notation, it reads each cell on its own."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from decimal import Decimal
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from fpc_core.data.parsing.date_text import DATE_DTYPE, read_dates
-from fpc_core.data.parsing.notation import MAYBE_MISSING, Notation
-from fpc_core.data.parsing.number_text import number_readings, read_units
+from fpc_core.data.parsing.date_text import DateReadings, read_dates
+from fpc_core.data.parsing.notation import MAYBE_MISSING, Notation, TableNotation
+from fpc_core.data.parsing.number_text import PLAIN_NUMBER, NumberReadings, number_readings, read_units
 from fpc_core.data.parsing.values import (
     distinct,
-    native_numbers,
+    is_spelled,
     spread,
-    spreadsheet_dates,
     stored_dates,
     stored_numbers,
     stripped_texts,
 )
+from fpc_core.data.parsing.zones import common_zone, in_zone
+from fpc_core.runtime.lazy import cached_property
 
 _ON = ("1", "true", "t", "yes", "y", "on", "present")
 _OFF = ("0", "false", "f", "no", "n", "off", "absent")
 ON_OFF = dict.fromkeys(_ON, True) | dict.fromkeys(_OFF, False)
+_SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
+_SPREADSHEET_DAYS = (10_000, 80_000)  # 1927 to 2119
 
 
-def is_spelled(texts: pd.Series, spellings: Iterable[str]) -> np.ndarray:
-    """Tell which stripped texts are one of these spellings, in any letter case."""
-    wanted = pa.array([spelling.strip().lower() for spelling in spellings], pa.large_string())
-    return np.array(pc.is_in(pc.utf8_lower(pa.array(texts)), wanted))
+class Written:
+    """A column's distinct cells as `texts`. `codes` gives each row's, or -1."""
 
+    def __init__(self, column: pd.Series, missing: tuple[str, ...]) -> None:
+        self.codes, cells = distinct(column)
+        self.texts = stripped_texts(cells)
+        self.missing = is_spelled(self.texts, ("", *missing))
+        # A number among objects is no text: its point cannot be for thousands.
+        self.stored = np.full(len(cells), np.nan)
+        if cells.dtype == object:
+            kinds = (bool, np.bool_, float, np.floating, Decimal)
+            self.stored[:] = [float(cell) if isinstance(cell, kinds) else np.nan for cell in cells]
 
-def without_missing(numbers: np.ndarray, missing: tuple[str, ...]) -> np.ndarray:
-    """A number that stands for missing, such as -999, does so however it is stored."""
-    written = [text for text in missing if any(map(str.isdecimal, text))]
-    marks = [float(text) for text in written if text.strip().lstrip("+-").replace(".", "", 1).isdecimal()]
-    return np.where(np.isin(numbers, marks), np.nan, numbers) if marks else numbers
+    @cached_property
+    def solid(self) -> np.ndarray:
+        """The texts that are surely meant as values."""
+        return ~self.missing & ~is_spelled(self.texts, MAYBE_MISSING)
 
+    @cached_property
+    def numbers(self) -> NumberReadings:
+        readings = number_readings(self.texts.mask(self.missing | ~np.isnan(self.stored), ""))
+        for values in (readings.point, readings.comma):
+            np.copyto(values, self.stored, where=~np.isnan(self.stored) & ~self.missing)
+        return readings
 
-def as_fraction(percent: np.ndarray) -> np.ndarray:
-    """Rounded, so that 7% is the same float as 0.07."""
-    return np.round(percent / 100, 15)
+    @cached_property
+    def units(self) -> np.ndarray:
+        return read_units(self.texts, self.numbers.decorated & self.numbers.readable)
 
+    @cached_property
+    def dates(self) -> DateReadings:
+        return read_dates(self.texts.mask(self.missing, ""))
 
-@dataclass(frozen=True)
-class WrittenNumbers:
-    """A column's distinct cells as numbers. `codes` gives each row's cell, or -1."""
+    def number_notation(self, usual: Notation) -> Notation:
+        """With the decimal mark and the units that these cells show."""
+        is_plain = self.texts[self.numbers.readable].str.fullmatch(PLAIN_NUMBER).all()
+        return replace(
+            usual,
+            decimal=self.numbers.evident_mark or usual.decimal,
+            units=tuple(sorted(set(self.units) - {""})),
+            plain=bool(is_plain and usual.plain),
+        )
 
-    codes: np.ndarray
-    texts: pd.Series
-    values: np.ndarray
-    as_decimals: np.ndarray  # For 1,234 and 1.234, the reading with three decimals; else NaN.
-    units: np.ndarray
-    mark: str | None
-    blank: np.ndarray
+    def date_notation(self, usual: Notation) -> Notation:
+        """With the order and the zone that these cells show. Dots come from places that put the day first."""
+        dotted = self.texts[self.dates.ambiguous].str.match(r"\d+\.").any() or None
+        orders = (self.dates.evident_day_first, usual.day_first, dotted)
+        day_first = next((bool(order) for order in orders if order is not None), None)
+        zone = usual.zone or common_zone(self.dates.values(bool(day_first)), self.dates.zones)
+        return replace(usual, day_first=day_first, zone=zone)
 
-    @classmethod
-    def read(cls, column: pd.Series, notation: Notation) -> "WrittenNumbers":
-        codes, cells = distinct(column)
-        texts, native = stripped_texts(cells), native_numbers(cells)
-        missing = is_spelled(texts, ("", *notation.missing))
-        readings = number_readings(texts.mask(missing | ~np.isnan(native), ""))
-        mark = notation.decimal
-        if notation.follows_column:
-            mark = readings.evident_mark or mark
-        values, ambiguous = readings.values(mark or "."), readings.ambiguous
-        if notation.stores_numbers:
-            exact = texts.str.fullmatch(r"[+-]?\d+\.\d+%?").to_numpy(bool)
-            values, ambiguous = np.where(exact, readings.point, values), ambiguous & ~exact
-        smaller = np.where(np.abs(readings.point) < np.abs(readings.comma), readings.point, readings.comma)
-        values = np.where(np.isnan(native), values, native)
-        kept = without_missing(values, notation.missing)
-        blank = missing | is_spelled(texts, MAYBE_MISSING) | (np.isnan(kept) & ~np.isnan(values))
-        units = read_units(texts, readings.decorated & readings.readable)
-        return cls(codes, texts, kept, np.where(ambiguous, smaller, np.nan), units, mark, blank)
+    def as_numbers(self, notation: Notation) -> np.ndarray:
+        """For each text; NaN where it is missing or no number."""
+        values = self.numbers.values(notation.decimal or ".")
+        return without_missing(np.where(self.exact(notation), self.numbers.point, values), notation.missing)
+
+    def exact(self, notation: Notation) -> np.ndarray:
+        """The texts that stand for a number that the format stores, whatever the decimal mark."""
+        if not notation.stores_numbers:
+            return np.zeros(len(self.texts), bool)
+        return self.texts.str.fullmatch(r"[+-]?\d+\.\d+%?").to_numpy(bool)
+
+    def as_dates(self, notation: Notation) -> pd.DatetimeIndex:
+        """For each text. A number is a spreadsheet's count of days, as a date that lost its format shows."""
+        clocks = self.dates.values(bool(notation.day_first))
+        if (unread := np.isnat(clocks) & self.solid).any():
+            (low, high), days = _SPREADSHEET_DAYS, self.numbers.point[unread]
+            seconds = np.round(np.where((days >= low) & (days <= high), days, np.nan) * 86_400)
+            clocks[unread] = _SPREADSHEET_EPOCH + seconds.astype("timedelta64[s]")
+        return in_zone(clocks, self.dates.zones, notation.zone)
 
     def for_rows(self, flags: np.ndarray) -> np.ndarray:
         return np.append(flags, False)[self.codes]
 
 
-def number_notation(column: pd.Series, notation: Notation) -> Notation:
-    """The notation with the mark and the units that a column of numbers as text shows."""
-    if stored_numbers(column) is not None:
-        return notation
-    cells = distinct(column)[1]
-    texts = stripped_texts(cells[np.isnan(native_numbers(cells))])
-    readings = number_readings(texts)
-    units = read_units(texts, readings.decorated & readings.readable)
-    found = tuple(sorted(set(units) - {""}))
-    return replace(notation, decimal=readings.evident_mark or notation.decimal, units=found)
+def number_notation(column: pd.Series, usual: Notation) -> Notation:
+    return usual if column.dtype.kind in "iufbm" else Written(column, usual.missing).number_notation(usual)
 
 
-def date_notation(column: pd.Series, notation: Notation) -> Notation:
-    """The notation with the order that a column of dates as text shows."""
-    if stored_dates(column) is not None:
-        return notation
-    evident = read_dates(stripped_texts(distinct(column)[1])).evident_day_first
-    return notation if evident is None else replace(notation, day_first=evident)
+def date_notation(column: pd.Series, usual: Notation) -> Notation:
+    if (stored := stored_dates(column)) is None:
+        return Written(column, usual.missing).date_notation(usual)
+    return usual if stored.dt.tz is None else replace(usual, zone=pa.timestamp("us", stored.dt.tz).tz)
 
 
-def written_dates(column: pd.Series, notation: Notation) -> tuple[pd.Series, np.ndarray]:
-    """The dates, and the rows whose cell is no date, or could be two where no order is known."""
-    if (stored := stored_dates(column)) is not None:
-        return stored, np.zeros(len(column), bool)
-    codes, cells = distinct(column)
-    texts = stripped_texts(cells)
-    missing = is_spelled(texts, ("", *notation.missing, *MAYBE_MISSING))
-    readings, day_first = read_dates(texts.mask(missing, "")), notation.day_first
-    if notation.follows_column and readings.evident_day_first is not None:
-        day_first = readings.evident_day_first
-    dates = readings.values(bool(day_first))
-    if (unread := np.isnat(dates) & ~missing).any():
-        dates[unread] = spreadsheet_dates(number_readings(texts[unread]).point)
-    doubtful = (np.isnat(dates) & ~missing) | (readings.ambiguous & (day_first is None))
-    by_row = pd.Series(spread(dates.astype(DATE_DTYPE), codes), index=column.index, name=column.name)
-    return by_row, np.append(doubtful, False)[codes]
+def to_numbers(column: pd.Series, notation: Notation | None = None) -> np.ndarray:
+    """Return a column as float64, with NaN where a cell is missing or is no number.
+
+    With no notation, it is the one that the column carries and shows.
+
+    >>> to_numbers(pd.Series(["1,5", "€ 1.200,00", "n/a", None])).tolist()
+    [1.5, 1200.0, nan, nan]
+    """
+    usual = notation or TableNotation.of(column).column(str(column.name))
+    if (stored := stored_numbers(column)) is not None:
+        return without_missing(stored, usual.missing)
+    written = Written(column, usual.missing)
+    return spread(written.as_numbers(notation or written.number_notation(usual)), written.codes)
+
+
+def to_dates(column: pd.Series, notation: Notation | None = None) -> pd.Series:
+    """As `to_numbers`, for dates. They have the notation's zone, or none.
+
+    >>> to_dates(pd.Series(["01/02/2024", "13/02/2024"])).dt.month.tolist()
+    [2, 2]
+    """
+    notation = notation or date_notation(column, TableNotation.of(column).column(str(column.name)))
+    if (stored := stored_dates(column)) is None:
+        written = Written(column, notation.missing)
+        dates = written.as_dates(notation).array.take(written.codes, allow_fill=True)
+        return pd.Series(dates, index=column.index, name=column.name)
+    if stored.dt.tz is None:
+        return stored
+    return stored.dt.tz_localize(None) if notation.zone is None else stored.dt.tz_convert(notation.zone)
+
+
+def without_missing(numbers: np.ndarray, missing: tuple[str, ...]) -> np.ndarray:
+    """A number that stands for missing, such as -999, does so however it is stored."""
+    marks = missing_numbers(missing)
+    return np.where(np.isin(numbers, marks), np.nan, numbers) if marks else numbers
+
+
+@lru_cache(maxsize=64)
+def missing_numbers(missing: tuple[str, ...]) -> tuple[float, ...]:
+    marks = number_readings(pd.Series(missing, dtype="str").str.strip()).values(".")
+    return tuple(marks[np.isfinite(marks)].tolist())

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from fpc_core.data.parsing.values import cell_text, distinct, stripped_texts
-from fpc_core.data.parsing.written import is_spelled
+from fpc_core.data.parsing.values import cell_text, distinct, is_spelled, stripped_texts, text_column
 
 
 def cell_texts(column: pd.Series, missing: Iterable[str] = ()) -> pd.Series:
@@ -17,7 +16,7 @@ def cell_texts(column: pd.Series, missing: Iterable[str] = ()) -> pd.Series:
     ['a; b', '["a", "b"]', nan]
     """
     if column.dtype.kind == "O" and not isinstance(column.dtype, pd.CategoricalDtype | pd.StringDtype):
-        column = pd.Series([_written(cell) for cell in column], dtype="str", name=column.name)
+        column = text_column(map(_written, column)).rename(column.name)
     codes, cells = distinct(column)
     texts = stripped_texts(cells)
     texts = texts.mask(is_spelled(texts, ("", *missing)))

@@ -9,7 +9,7 @@ import pandas as pd
 
 from fpc_core.data.parsing.notation import Notation
 from fpc_core.data.parsing.values import category_key, category_label, listed_values
-from fpc_core.data.parsing.written import ON_OFF, WrittenNumbers, written_dates
+from fpc_core.data.parsing.written import ON_OFF, Written
 from fpc_core.items.condition import Condition
 from fpc_core.items.item import Item
 from fpc_core.items.kinds.feature import Feature, Weights
@@ -96,8 +96,9 @@ class Category(Feature):
             return [ON_OFF.get(category_key(cell) or "") for cell in cells]
         if not (self.notation.merge_spellings and self._has_digits):
             return [None] * len(cells)
-        written, dates = WrittenNumbers.read(cells, self.notation), written_dates(cells, self.notation)[0]
-        numbers, units = written.values[written.codes], written.units[written.codes]
+        written = Written(cells, self.notation.missing)
+        numbers, units = written.as_numbers(self.notation)[written.codes], written.units[written.codes]
+        dates = written.as_dates(self.notation)[written.codes]
         return [
             (number, unit) if abs(number) < 2**53 else None if pd.isna(date) else date
             for number, unit, date in zip(numbers.tolist(), units, dates, strict=True)

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from fpc_core.data.parsing.notation import Notation
-from fpc_core.data.parsing.written import date_notation, written_dates
+from fpc_core.data.parsing.values import stored_dates
+from fpc_core.data.parsing.written import Written, date_notation, to_dates
 from fpc_core.items.condition import Condition
 from fpc_core.items.item import Item
 from fpc_core.items.kinds.category import Category
@@ -51,10 +52,12 @@ class DatePart(Feature):
         cls, name: str, column: pd.Series, notation: Notation, recipe: Recipe, weights: Weights = None
     ) -> list["DatePart"]:
         notation = date_notation(column, notation)
-        dates = written_dates(column, notation)[0]
+        dates = to_dates(column, notation)
+        are_months = (dates.dt.day.dropna() == 1).all()  # The weekday of the 1st would only name the month.
         return [
             cls(name, part, notation=notation, inner=inner)
             for part in _PARTS
+            if part != "weekday" or not are_months
             for inner in _kind_of(part).learn(
                 f"{name} ({part})", _part_of(dates, part), Notation(), recipe, weights
             )
@@ -66,7 +69,7 @@ class DatePart(Feature):
         return self.inner.make_items(values, labels, recipe, weights)
 
     def typed(self, column: pd.Series) -> pd.Series:
-        return written_dates(column, self.notation)[0]
+        return to_dates(column, self.notation)
 
     def _own(self, column: pd.Series) -> pd.Series:
         return _part_of(self.typed(column), self.part)
@@ -75,8 +78,14 @@ class DatePart(Feature):
         return self.inner.read(self._own(column))
 
     def doubts(self, column: pd.Series) -> np.ndarray:
-        dates, unclear = written_dates(column, self.notation)
-        return unclear | self.inner.doubts(_part_of(dates, self.part))
+        strange = self.inner.doubts(self._own(column))
+        if stored_dates(column) is not None:
+            return strange
+        written = Written(column, self.notation.missing)
+        unread = written.as_dates(self.notation).isna() & written.solid
+        return strange | written.for_rows(
+            unread | (written.dates.ambiguous & (self.notation.day_first is None))
+        )
 
     def passes(self, item: Item, values: np.ndarray) -> np.ndarray:
         return self.inner.passes(item, values)

@@ -9,14 +9,8 @@ import numpy as np
 import pandas as pd
 
 from fpc_core.data.parsing.notation import Notation
-from fpc_core.data.parsing.values import distinct, spread, stored_numbers, to_numbers
-from fpc_core.data.parsing.written import (
-    ON_OFF,
-    WrittenNumbers,
-    as_fraction,
-    number_notation,
-    without_missing,
-)
+from fpc_core.data.parsing.values import distinct, spread
+from fpc_core.data.parsing.written import ON_OFF, Written, missing_numbers, number_notation, to_numbers
 from fpc_core.items.condition import Condition
 from fpc_core.items.cuts import cut_between, frequency_cuts, mdl_cuts, width_cuts
 from fpc_core.items.item import Item
@@ -137,28 +131,29 @@ class Number(Feature):
         return [self.item("range", low=low, high=high) for low, high in edges]
 
     def read(self, column: pd.Series) -> np.ndarray:
-        if (stored := stored_numbers(column)) is not None:
-            return without_missing(stored, self.notation.missing)
-        written = WrittenNumbers.read(column, self.notation)
+        if _is_stored(column):
+            return to_numbers(column, self.notation)
+        written = Written(column, self.notation.missing)
         return spread(self._understood(written)[0], written.codes)
 
     def typed(self, column: pd.Series) -> pd.Series:
         values = self.read(column)
-        if stored_numbers(column) is not None:
+        if _is_stored(column):
             values = np.where(self._is_fraction(values), _as_percent(values), values)
         return pd.Series(values, index=column.index)
 
     def doubts(self, column: pd.Series) -> np.ndarray:
-        if stored_numbers(column) is not None:
+        if _is_stored(column):
             values = self.read(column)
             return self._is_strange(values) | self._is_fraction(values)
-        written = WrittenNumbers.read(column, self.notation)
+        written = Written(column, self.notation.missing)
         values, guessed = self._understood(written)
-        return written.for_rows(guessed | self._is_strange(values) | (np.isnan(values) & ~written.blank))
+        unread = np.isnan(values) & written.solid & ~written.numbers.readable
+        return written.for_rows(guessed | self._is_strange(values) | unread)
 
-    def _understood(self, written: WrittenNumbers) -> tuple[np.ndarray, np.ndarray]:
+    def _understood(self, written: Written) -> tuple[np.ndarray, np.ndarray]:
         """What the cells mean in the training column's terms, and where that is a guess."""
-        values, units = written.values, self.notation.units
+        values, units, readings = written.as_numbers(self.notation), self.notation.units, written.numbers
         if self.codes and set(self.codes) <= {0, 1}:
             values = np.where(np.isnan(values), written.texts.str.lower().map(ON_OFF).astype(float), values)
         guessed = (written.units != "") & ~np.isin(written.units, units) & bool(units)
@@ -166,17 +161,20 @@ class Number(Feature):
             return values, guessed
 
         # 1,234 follows the training file's mark, unless only the other reading is like the training values.
-        small = written.as_decimals
+        small = np.where(np.abs(readings.point) < np.abs(readings.comma), readings.point, readings.comma)
+        small[~readings.ambiguous | written.exact(self.notation)] = np.nan
         likely = small if self.has_thousandths else np.round(1000 * small)
         switched = self._is_within(likely) & ~self._is_within(values)
-        if written.mark is None:
+        if self.notation.decimal is None:
             guessed |= self._is_within(small) & self._is_within(1000 * small) & self.has_thousandths
         values, guessed = np.where(switched, likely, values), guessed | switched
 
         if not units:
             percent, largest = written.units == "%", max(map(abs, self.extent))
             if largest <= 1:
-                values = np.where(percent, as_fraction(values), values)
+                values = np.where(
+                    percent, np.round(values / 100, 15), values
+                )  # So that 7% is the float 0.07.
             guessed |= percent & (1 < largest <= _CLEARLY_PERCENT)
         elif "%" in units:
             bare = (written.units == "") & (np.abs(values) <= 1) & (values != 0)
@@ -217,7 +215,7 @@ class Number(Feature):
 
     def _reach(self, value: object) -> tuple[float, float] | None:
         """The range of the numbers that count as this code."""
-        if value not in self.codes or self.notation.follows_column:
+        if value not in self.codes:
             return None
         edges, at = [-math.inf, *self._between_codes, math.inf], self.codes.index(value)
         return edges[at], edges[at + 1]
@@ -234,7 +232,7 @@ class Number(Feature):
         return ~inside & ~np.isnan(values) if item.test == "differs" else inside
 
     def condition(self, item: Item) -> Condition:
-        on = Condition(self.column, "number", "missing", missing=self._missing_numbers)
+        on = Condition(self.column, "number", "missing", missing=missing_numbers(self.notation.missing))
         if item.test == "missing":
             return on
         if item.test == "range":
@@ -242,11 +240,6 @@ class Number(Feature):
         if item.test == "equals" and (bounds := self._reach(item.value)):
             return replace(on, test="range", low=bounds[0], high=bounds[1])
         return replace(on, test="in" if item.test == "equals" else "not in", values=(float(item.value or 0),))
-
-    @cached_property
-    def _missing_numbers(self) -> tuple[float, ...]:
-        marks = to_numbers(pd.Series(self.notation.missing, dtype="str"))
-        return tuple(marks[np.isfinite(marks)].tolist())
 
     @property
     def is_numeric(self) -> bool:
@@ -265,6 +258,10 @@ class Number(Feature):
         codes, values = pd.factorize(self.read(column))
         words = [str(self.item("equals", float(f"{value:.12g}"))) for value in values]
         return np.array([*words, str(self.item("missing"))], object)[codes]
+
+
+def _is_stored(column: pd.Series) -> bool:
+    return column.dtype.kind in "iufbm"
 
 
 def _as_percent(fractions: np.ndarray) -> np.ndarray:

@@ -101,20 +101,13 @@ class NewRows:
     @cached_property
     def _doubts(self) -> dict[str, np.ndarray]:
         found = {name: self.whole[name].to_numpy(bool) for name in self.strangers}
-        used = set(self.used.tolist())
-        for at, feature in enumerate(self.vocabulary.features):
-            # A new month is no news unless the model looks at the month.
-            if at in used or feature.name == feature.column:
-                odd = self.reader(feature).doubts(self.cells[feature.column])
-                if odd.any():
-                    found[feature.column] = odd | found.get(feature.column, False)
+        for feature in (self.vocabulary.features[at] for at in self.used):
+            if (odd := self.reader(feature).doubts(self.cells[feature.column])).any():
+                found[feature.column] = odd | found.get(feature.column, False)
         return found
 
     def reader(self, feature: Feature) -> Feature:
         changes = dict(self.given)
         if "missing" in changes:
             changes["missing"] = (*feature.notation.missing, *changes["missing"])
-        if feature.notation.follows_column:
-            # What the user gives is final, also for a model that would otherwise ask the column.
-            changes["follows_column"] = not changes.keys() & {"decimal", "day_first"}
         return feature.written_as(changes)

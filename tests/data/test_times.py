@@ -1,0 +1,107 @@
+"""Times are put in their true order, and an instant is read the same from any zone."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fpc_core import ItemEncoder, prepare, read_table
+from fpc_core.data.parsing.time_order import time_order
+from fpc_core.data.parsing.written import to_dates
+
+IN_ORDER = [
+    "09.2022|10.2022|01.2023|10.2030",
+    "9.2022|10.2022|1.2023",
+    "9/2022|11/2022|01/2023",
+    "Sep-22|Nov-22|Jan-23",
+    "Sep '99|Nov '00|Jan '01",
+    "März 2022|Okt 2022|Januar 2023",
+    "2022/9|2022/10|2023/1",
+    "2022M09|2022M10|2023M01",
+    "2022 Sep|2022 Oct|2023 Jan",
+    "2022年9月|2022年10月",
+    "2022Q4|2023-Q1|2023 Q2",
+    "Q4 2022|Q1 2023|Q2/2023",
+    "Q4-22|Q1-23",
+    "4Q22|1Q23",
+    "FY22 Q4|FY23 Q1",
+    "H2 2022|H1 2023",
+    "2023-W9|2023-W51|2024-W01",
+    "KW 9/2023|KW 51/2023|KW 1/2024",
+    "2023-9|2023-51|2024-1",
+    "Week 2|Week 10|Week 11",
+    "Jan|February|Oct",
+    "Mon|Tuesday|Fri",
+    "9:15 AM|12:05 PM|1:00 PM",
+    "9:15|10:00|23:59",
+    "01.03.2022|02.03.2022|01.04.2022",
+    "2023-10-29T02:30:00+02:00|2023-10-29T02:15:00+01:00|2023-10-28T22:00:00-05:00",
+    "2023-03-01 09:00 JST|2023-03-01 08:00 CET|2023-03-01 03:00 EST|2023-03-01 01:00 America/Los_Angeles",
+    "-3|2.5|10",
+]
+
+
+@pytest.mark.parametrize("cells", IN_ORDER)
+def test_time_order_is_true_from_text_a_file_and_pandas(cells):
+    text = pd.Series(cells.split("|") * 2, name="when")
+    file = text.to_frame().assign(y="a").to_csv(index=False).encode()
+    for column in (text, read_table(file).frame["when"], pd.read_csv(io.BytesIO(file))["when"]):
+        order = time_order(column)
+        assert (np.diff(order[: len(text) // 2]) > 0).all() and order[0] == order[len(text) // 2]
+
+
+def test_what_tells_no_time_has_no_order():
+    assert np.isnan(time_order(pd.Series(["2022Q4", "soon", None, "2023Q1"]))).tolist() == [0, 1, 1, 0]
+    assert np.isnan(time_order(pd.Series(["red", "blue"]))).all()
+    assert np.isnan(time_order(pd.Series(["Spring 2022", "Fall 2022", "Spring 2023"]))).any()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2022-11-15T13:12:00Z",
+        "20221115T131200Z",
+        "2022-11-15 08:12:00.000-0500",
+        "2022-11-15 14:12 +0100 CET",
+        "2022-11-15T14:12+01:00[Europe/Berlin]",
+        "2022-11-15 8:12 am America/New_York",
+        "Tue, 15 Nov 2022 13:12:00 GMT",
+        "Tue Nov 15 08:12:00 EST 2022",
+        "Tue Nov 15 2022 18:42:00 GMT+0530 (India Standard Time)",
+        "15/Nov/2022:06:12:00 -0700",
+        "November 15, 2022 at 5:12 AM PST",
+        "2022/11/15 2:12:00 PM GMT+1",
+    ],
+)
+def test_zones_as_people_write_them(text):
+    assert to_dates(pd.Series([text]))[0] == pd.Timestamp("2022-11-15 13:12", tz="UTC")
+
+
+def test_iso_weeks_agree_with_pythons():
+    days = pd.Series(pd.date_range("2014-12-20", "2027-01-10", freq="3D"))
+    assert (to_dates(days.dt.strftime("%G-W%V-%u")) == days).all()
+
+
+@pytest.mark.parametrize("as_file", [False, True])
+@pytest.mark.parametrize("zone", ["Europe/Berlin", "Asia/Tokyo"])
+def test_an_instant_is_read_the_same_from_any_zone(zone, as_file):
+    times = pd.Series(pd.date_range("2023-01-01", periods=300, freq="29h", tz=zone), name="at")
+    X, y = times.to_frame(), np.where(times.dt.hour >= 18, "late", "early")
+    if as_file:
+        X = prepare(read_table(X.assign(y=y).to_csv(index=False).encode()), "y").X
+    encoder = ItemEncoder().fit(X, y)
+    items = encoder.transform(X)
+    assert (items["at (hour) > 17.5"] == (y == "late")).all()
+    for other in (
+        times.dt.tz_convert("UTC"),
+        times.dt.tz_convert("America/Denver"),
+        times.dt.tz_localize(None),
+    ):
+        for cells in (
+            other,
+            other.astype("str"),
+            other.astype(object),
+            other.convert_dtypes(dtype_backend="pyarrow"),
+        ):
+            assert encoder.transform(cells.to_frame()).equals(items)
