@@ -143,9 +143,10 @@ def prepare(
     if len(aside) == len(columns):
         raise FPCError(_no_columns(target, list(aside.values())))
 
-    y, unused = labels.iloc[rows].reset_index(drop=True), {name: features[name] for name in aside}
+    y = labels.iloc[rows].reset_index(drop=True)
     # An ID that repeats is no feature, but it stays in X for the split to find.
-    for name in aside.keys() - repeated_ids(pd.DataFrame(unused)):
+    ids = repeated_ids(pd.DataFrame(features), pd.factorize(y)[0], aside) if aside else []
+    for name in aside.keys() - ids:
         del features[name]
     file = notation.file | ({"target_cuts": points} if points else {})
     if aside:
@@ -169,17 +170,13 @@ def prepare(
     ).attach(pd.DataFrame(features))
     notes += [role_note("ignored", list(aside.values()))] if aside else []
     notes += [note for note in role_notes(X) if note.code != "set_aside"]
-    if giveaways := find_giveaways(X.drop(columns=list(aside), errors="ignore"), y):
+    if giveaways := find_giveaways(X, y):
         text = (
             f"The target is given away by {listing(giveaways)}: one column predicts it almost perfectly. "
             "Ignore any column that is not known before the target is."
         )
         warnings.append(Note("giveaway", text, is_warning=True))
     return Dataset(X, y, target, tuple(columns), tuple(notes), tuple(warnings), rows, _digest(X, y))
-
-
-def suggest_table_roles(table: Table) -> dict[str, tuple[str, str]]:
-    return {}
 
 
 def _no_columns(target: str, aside: list[str]) -> Note:

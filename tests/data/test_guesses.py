@@ -6,9 +6,8 @@ import pytest
 
 from fpc_core.data.class_order import class_order
 from fpc_core.data.dataset import prepare
-from fpc_core.data.guessing.groups import groups_note, repeated_ids
+from fpc_core.data.guessing.groups import repeated_ids
 from fpc_core.data.reading import read_table
-from fpc_core.data.samples import sample_names, sample_table
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import worded
 
@@ -23,7 +22,7 @@ def test_a_usual_target_with_no_classes_is_not_passed_over(cell, problem):
     assert prepare(table, "PaymentMethod").y.nunique() == 2
 
 
-def test_a_repeated_id_is_suggested_as_groups():
+def test_a_repeated_id_is_found():
     owners = np.repeat(np.arange(30), 4)
     frame = pd.DataFrame(
         {
@@ -36,11 +35,6 @@ def test_a_repeated_id_is_suggested_as_groups():
         }
     )
     assert repeated_ids(frame) == ["customerID", "ref", "patient"]
-    assert "groups='customerID'" in groups_note(frame) and "30 values in 120 rows" in groups_note(frame)
-
-
-def test_no_sample_has_a_repeated_id():
-    assert [name for name in sample_names() if groups_note(sample_table(name).frame)] == []
 
 
 def test_classes_from_cuts_are_shown_from_low_to_high():

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fpc_core.data import limits
+from fpc_core.data.guessing.counts import COUNT_NAME, find_counts
 from fpc_core.data.guessing.roles import natural_role, suggest_role
 from fpc_core.data.overrides import remedy
 from fpc_core.data.parsing.values import category_label, distinct
@@ -46,6 +47,9 @@ def guess_target(frame: pd.DataFrame, ignored: Iterable[str] = ()) -> tuple[str,
     for usual in _USUAL_NAMES:
         if usual in by_key and len(distinct(frame[by_key[usual]])[1]) < 2:
             return by_key[usual], "of its name"
+    if len(names) > 2 and COUNT_NAME.fullmatch(names[-1]):  # A table of counts has its class before them.
+        counts = find_counts(frame[[*names[:-2], names[-1]]], distinct(frame[names[-2]])[0] + 1)
+        names = [name for name in names if name != counts]
     for name, place in ((names[-1], "last"), (names[0], "first")):
         if has_classes(name):
             return name, f"it is the {place} column"
