@@ -65,6 +65,22 @@ class LearningSet:
     def split_by(self, split: Split) -> Self:
         return replace(self, split=split, key=f"{self.key} split {split.key}")
 
+    def shuffled(self, seed: int) -> Self:
+        """With the classes dealt at random: to whole groups, and to each row that a line stands for."""
+        rng = np.random.default_rng(seed)
+        if self.split.groups is not None:
+            codes, labels = pd.factorize(self.split.groups)[0], np.empty_like(self.labels)
+            takers, givers = (np.argsort(rng.permutation(codes.max() + 1)[codes]) for _ in range(2))
+            labels[takers] = self.labels[givers]
+            return self.relabelled(labels)
+        if self.weights is None:
+            return self.relabelled(rng.permutation(self.labels))
+        from scipy.stats import random_table
+
+        dealt = random_table.rvs(self.weights.astype(np.int64), self.class_counts, random_state=rng)
+        lines, labels = np.nonzero(dealt)
+        return self.take(lines, dealt[lines, labels].astype(float)).relabelled(labels)
+
     def relabelled(self, labels: np.ndarray) -> Self:
         return replace(self, labels=labels, key=derived_key(self.key, "labels", labels))
 

@@ -18,7 +18,7 @@ _ROW_HEIGHT, _LABEL_WIDTH = 30, 26
 _KINDS = {
     "With patterns": (style.PATTERNS, "circle"),
     "Single items": (style.ITEMS, "square"),
-    "Yardstick": (style.NEUTRAL, "circle"),
+    "Baseline": (style.NEUTRAL, "circle"),
     "Optimistic": (style.ALERT, "x"),
 }
 
@@ -35,11 +35,11 @@ def accuracy(
     scores, own = comparison.scores_for(name).values(), METRICS[name]
     frame["features"] = [score.method.features for score in scores]
     frame["optimistic"] = [score.selection_first for score in scores]
-    is_yardstick, is_single = (
+    is_baseline, is_single = (
         frame["features"].isin(["columns", "none"]),
         frame["features"].str.startswith("Item"),
     )
-    kinds = np.select([frame["optimistic"], is_yardstick, is_single], list(_KINDS)[:0:-1], "With patterns")
+    kinds = np.select([frame["optimistic"], is_baseline, is_single], list(_KINDS)[:0:-1], "With patterns")
     traces = []
     for kind, (colour, symbol) in _KINDS.items():
         if len(part := frame[kinds == kind]):

@@ -42,7 +42,7 @@ def curves(comparison: Comparison, kind: str = "roc", methods: Iterable[str] | N
             )
         )
     rows = comparison.scored()
-    level = [np.mean(rows.truth == rows.focus)] * 2 if kind == "precision_recall" else [0, 1]
+    level = [rows.mean(rows.truth == rows.focus)] * 2 if kind == "precision_recall" else [0, 1]
     guide = "Perfect" if kind == "calibration" else "Guessing"
     traces.append(line([0, 1], level, guide, style.FAINT, hoverinfo="skip"))
     across, up = (percent_axis(title, range=[-0.01, 1.01]) for title in (curve.x_title, curve.y_title))

@@ -125,7 +125,7 @@ def _hovers(tuning: Tuning) -> list[str]:
         + (
             "not run yet"
             if np.isnan(cell.accuracy)
-            else f"{text(getattr(cell, tuning.metric))} with {cell.patterns:.0f} patterns"
+            else f"{text(getattr(cell, tuning.metric))} with {cell.patterns:.0f} patterns in the average fold"
         )
         for cell in tuning.to_frame().itertuples()
     ]

@@ -1,4 +1,4 @@
-"""The settings that judge a model and draw its line. They change nothing that is learned."""
+"""The settings that judge a model and set its threshold. They change nothing that is learned."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -22,7 +22,7 @@ _COST = number(low=1e-9, high=1e12, none="Not given")
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Judging(Declared):
-    """What the verdict, Tune and the live curve go by. The library takes no metric to mean accuracy."""
+    """What the verdict, Tune and the live curve go by. `Study.judging` fills in the metric."""
 
     metric: str | None = setting(
         None,
@@ -37,8 +37,8 @@ class Judging(Declared):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class LineSettings(Declared):
-    """Where to draw the line for the class of interest: by a threshold, by two costs, or by capacity."""
+class ThresholdSettings(Declared):
+    """The threshold for the class of interest: as given, or from two costs, or from a capacity."""
 
     threshold: float | None = setting(
         None,
@@ -74,8 +74,13 @@ class LineSettings(Declared):
             both = Remedy(
                 "Give both miss_cost and alarm_cost.", "Give both --miss-cost and --alarm-cost.", ""
             )
-            raise FPCError(Note("line", "One cost says nothing without the other.", both))
+            raise FPCError(Note("threshold", "One cost says nothing without the other.", both))
         if self.threshold is not None and self.capacity is not None:
             one = Remedy("Give threshold or capacity.", "Give --threshold or --capacity.", "Choose one.")
-            raise FPCError(Note("line", "A threshold and a number of rows would draw two lines.", one))
+            raise FPCError(
+                Note("threshold", "A threshold and a number of rows would set two thresholds.", one)
+            )
         return self
+
+
+LineSettings = ThresholdSettings

@@ -32,9 +32,10 @@ class Scored:
     probabilities: ndarray | None = None
     focus: int | None = None
     weights: ndarray | None = None  # How many rows each stands for.
+    is_guess: bool = False  # Its probabilities differ a little between folds, which ranks nothing.
 
     def take(self, rows: ndarray) -> Scored:
-        by_row = {name: own[rows] for name, own in vars(self).items() if name != "focus" and own is not None}
+        by_row = {name: own[rows] for name, own in vars(self).items() if getattr(own, "ndim", 0)}
         return replace(self, **by_row)
 
     def mean(self, values: ndarray) -> float:
@@ -45,7 +46,10 @@ class Scored:
         import numpy as np
 
         assert self.probabilities is not None
-        scores, places = np.unique(-self.probabilities[:, label], return_inverse=True)
+        own = self.probabilities[:, label]
+        scores, places = np.unique(
+            -np.full_like(own, self.mean(own)) if self.is_guess else -own, return_inverse=True
+        )
         by_score = np.bincount(2 * places + (self.truth == label), self.weights, 2 * len(scores))
         return -scores, by_score[1::2].cumsum(), by_score[::2].cumsum()
 

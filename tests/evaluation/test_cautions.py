@@ -7,7 +7,7 @@ from scipy import stats
 
 from fpc_core import FPCError, PatternClassifier, RuleClassifier, Study, load_sample
 from fpc_core.messages.notes import find_note
-from tests.evaluation.judging_tables import noise
+from tests.evaluation.judging_tables import churn, noise
 
 
 def test_own_cuts_mark_every_result():
@@ -61,3 +61,9 @@ def test_the_library_takes_500_classes_and_no_more():
     for learn in (Study, PatternClassifier().fit):
         with pytest.raises(FPCError, match="501 classes"):
             learn(X, np.arange(1002) // 2)
+
+
+@pytest.mark.parametrize("order", [None, "x"])
+def test_the_guess_has_one_score_in_the_verdict_and_the_table(order):
+    result = Study(*churn(203), folds=4, order=order).evaluate(metric="auc")
+    assert result.verdict.majority == result.to_frame().set_index("method").loc["majority", "auc"] == 0.5

@@ -171,3 +171,9 @@ def test_a_column_that_gives_the_answer_away_is_named_with_the_score_without_it(
 @pytest.mark.parametrize("name", ["iris", "vote", "breast", "zoo", "wine", "labor"])
 def test_a_strong_column_is_no_giveaway(name):
     assert Study(*load_sample(name)).folds.leaks == ()
+
+
+def test_a_shuffle_for_the_chance_line_moves_whole_groups():
+    X, y, who = visits(NUMBERS)
+    shuffled = Study(X, y).whole.shuffled(0).labels
+    assert set(np.bincount(who, shuffled)) == {0, 5} and shuffled.sum() == y.sum() and (shuffled != y).any()

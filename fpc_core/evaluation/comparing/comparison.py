@@ -12,7 +12,7 @@ from fpc_core.evaluation.comparing.methods import METHODS, Method, predict
 from fpc_core.evaluation.folds import Folds
 from fpc_core.evaluation.judging.cautions import in_brief, own_cuts
 from fpc_core.evaluation.judging.curves import CURVES
-from fpc_core.evaluation.judging.operating_point import Line, draw_line
+from fpc_core.evaluation.judging.operating_point import OperatingPoint, operating_point
 from fpc_core.evaluation.judging.scores import Outcome, OutOfFold, Tested, out_of_fold
 from fpc_core.evaluation.judging.verdict import Verdict, reach_verdict
 from fpc_core.learners.feature_sets import FEATURE_SETS
@@ -21,7 +21,7 @@ from fpc_core.messages.notes import Note, find_note
 from fpc_core.runtime.lazy import cached_property
 from fpc_core.runtime.request import Progress
 from fpc_core.settings.checks import check_choice
-from fpc_core.settings.judging import Judging, LineSettings
+from fpc_core.settings.judging import Judging, ThresholdSettings
 from fpc_core.settings.learning import Settings
 from fpc_core.settings.metrics import METRICS, Scored
 
@@ -166,15 +166,15 @@ class Comparison:
         check_choice("kind", kind, CURVES)
         return CURVES[kind].of(self.scored(method))
 
-    def line(self, method: str | None = None, **wanted: float | None) -> Line:
-        """What a line for the class of interest catches and costs, out of fold.
+    def line(self, method: str | None = None, **wanted: float | None) -> OperatingPoint:
+        """What a threshold for the class of interest catches and costs, out of fold.
 
         Give a `threshold`; or `miss_cost` and `alarm_cost`; or `capacity`, the rows that you can act on in
-        a table of this size. With none, the line is at 0.5.
+        a table of this size. With none, the threshold is 0.5.
         """
-        rows, settings = self.scored(method), LineSettings().replace(**wanted).checked()
+        rows, settings = self.scored(method), ThresholdSettings().replace(**wanted).checked()
         assert rows.focus is not None
-        return draw_line(rows, rows.focus, self.focus, settings, self.tested.table_rows)
+        return operating_point(rows, rows.focus, self.focus, settings, self.tested.table_rows)
 
     def scored(self, method: str | None = None) -> Scored:
         """A method's tested rows, with the class of interest as their focus."""
@@ -272,11 +272,6 @@ def _verdict(
     if not scores.keys() >= set(names):
         return None
     guess = out_of_fold(folds.tested, [predict(fold, METHODS["majority"], settings) for fold in folds.parts])
-    if metric != "accuracy" and not METRICS[metric].is_loss:
-        # The folds' class shares differ a little, which pooled would pass for a ranking worse than none.
-        guess = OutOfFold(
-            guess.tested, guess.predicted, np.ones((len(guess.predicted), len(folds.whole.classes)))
-        )
     patterns, items, majority = (
         answers.measure(metric, judging.focus)
         for answers in (*(scores[name].answers for name in names), guess)

@@ -58,7 +58,9 @@ class Trial:
 
 def majority(trial: Trial) -> Outcome:
     sizes, n_rows = trial.fold.train.class_counts, len(trial.fold.test)
-    return Outcome(np.full(n_rows, sizes.argmax()), np.tile(sizes / sizes.sum(), (n_rows, 1)), 0)
+    return Outcome(
+        np.full(n_rows, sizes.argmax()), np.tile(sizes / sizes.sum(), (n_rows, 1)), 0, is_guess=True
+    )
 
 
 def on_features(name: str, classifier: str, trial: Trial) -> Outcome:

@@ -127,9 +127,9 @@ class Tuning:
     def summary(self) -> str:
         cell, best = self.simplest_cell, self.best_cell
         return (
-            f"Recommended: {self._name(cell)}, with {self._sizes[cell]:.0f} patterns. It is the "
-            f"simplest setting within one standard error of the best cell ({self._name(best)}), whose "
-            f"{self._score_text(self._scores[best])} is optimistic."
+            f"Recommended: {self._name(cell)}, with {self._sizes[cell]:.0f} patterns in the average fold. "
+            f"It is the simplest setting within one standard error of the best cell ({self._name(best)}), "
+            f"whose {self._score_text(self._scores[best])} is optimistic."
         )
 
     def nested_summary(self) -> str:

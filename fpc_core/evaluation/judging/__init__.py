@@ -1,1 +1,1 @@
-"""Out-of-fold scores become metrics, a verdict and a line."""
+"""Out-of-fold scores become metrics, a verdict and a threshold."""

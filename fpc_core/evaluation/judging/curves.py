@@ -1,4 +1,4 @@
-"""What a ranking finds as the line moves down it, and whether its probabilities come true."""
+"""What a ranking finds as the threshold moves down it, and whether its probabilities come true."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

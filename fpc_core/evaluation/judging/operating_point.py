@@ -1,4 +1,4 @@
-"""Where to draw the line for the class of interest, and what that catches and costs."""
+"""The threshold for the class of interest, and what it catches and costs."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from fpc_core.messages.wording import count, quote
-from fpc_core.settings.judging import LineSettings
+from fpc_core.settings.judging import ThresholdSettings
 from fpc_core.settings.metrics import Scored
 
 
 @dataclass(frozen=True)
-class Line:
+class OperatingPoint:
     """What `Comparison.line` returns: the tested rows, flagged where `focus` reaches `threshold`.
 
     Attributes
@@ -49,8 +49,10 @@ class Line:
         )
 
 
-def draw_line(rows: Scored, label: int, name: Any, wanted: LineSettings, table_rows: int) -> Line:
-    """No label has a say in where the line falls, so its counts are as honest as the scores."""
+def operating_point(
+    rows: Scored, label: int, name: Any, wanted: ThresholdSettings, table_rows: int
+) -> OperatingPoint:
+    """No label has a say in the threshold, so its counts are as honest as the scores."""
     scores, hits, alarms = rows.ranking(label)
     threshold = _threshold(wanted, scores, (hits + alarms) * table_rows / (hits[-1] + alarms[-1]))
     reached = np.count_nonzero(scores >= threshold)
@@ -61,10 +63,10 @@ def draw_line(rows: Scored, label: int, name: Any, wanted: LineSettings, table_r
         if wanted.miss_cost and wanted.alarm_cost
         else None
     )
-    return Line(name, threshold, caught, alarmed, missed, int(alarms[-1]) - alarmed, cost)
+    return OperatingPoint(name, threshold, caught, alarmed, missed, int(alarms[-1]) - alarmed, cost)
 
 
-def _threshold(wanted: LineSettings, scores: np.ndarray, flagged: np.ndarray) -> float:
+def _threshold(wanted: ThresholdSettings, scores: np.ndarray, flagged: np.ndarray) -> float:
     if wanted.capacity is None:
         return 0.5 if wanted.fixed_threshold is None else wanted.fixed_threshold
     fitting = scores[flagged <= wanted.capacity]  # Rows that tie are flagged together or not at all.
@@ -75,3 +77,6 @@ def _threshold(wanted: LineSettings, scores: np.ndarray, flagged: np.ndarray) ->
 
 def _share(part: int, whole: int) -> float:
     return part / whole if whole else np.nan
+
+
+Line = OperatingPoint

@@ -84,11 +84,14 @@ class OutOfFold:
     predicted: np.ndarray
     probabilities: np.ndarray | None
     is_ranking_only: bool = False  # The probabilities are mere scores, so they have no log loss.
+    is_guess: bool = False
     _measures: dict[tuple[str, int | None], Measure] = field(default_factory=dict)
 
     def scored(self, focus: Any = None) -> Scored:
         label = metric_focus(focus, self.tested.classes, self.tested.class_counts)
-        return Scored(self.tested.truth, self.predicted, self.probabilities, label, self.tested.weights)
+        return Scored(
+            self.tested.truth, self.predicted, self.probabilities, label, self.tested.weights, self.is_guess
+        )
 
     def measure(self, name: str, focus: Any = None) -> Measure:
         rows = self.scored(focus)
@@ -148,6 +151,7 @@ class Outcome:
     size: float
     notes: tuple[str, ...] = ()
     is_ranking_only: bool = False
+    is_guess: bool = False  # The same for every row.
 
 
 def out_of_fold(tested: Tested, outcomes: Sequence[Outcome]) -> OutOfFold:
@@ -157,4 +161,5 @@ def out_of_fold(tested: Tested, outcomes: Sequence[Outcome]) -> OutOfFold:
         np.concatenate([outcome.predicted for outcome in outcomes]),
         np.concatenate(known) if len(known) == len(outcomes) else None,
         any(outcome.is_ranking_only for outcome in outcomes),
+        all(outcome.is_guess for outcome in outcomes),
     )
