@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from fpc_core.data.parsing.values import category_label
 from fpc_core.messages.notes import Note
@@ -69,6 +71,27 @@ def unique_names(written: Iterable[object], notes: list[str]) -> list[str]:
             notes.append(Note("renamed", f"Column {position + 1} {problem}, and is called {quote(name)}."))
         names[name] = None
     return list(names)
+
+
+def from_arrow(column: pa.ChunkedArray) -> pd.Series:
+    """Left to itself, Arrow makes floats of whole numbers that have gaps, and long ones lose digits."""
+    if pa.types.is_integer(column.type) and column.null_count:
+        ends = pc.min_max(column).as_py().values()
+        if any(end and abs(end) > 2**53 for end in ends):
+            return column.to_pandas(types_mapper=pd.ArrowDtype)
+    return column.to_pandas(date_as_object=False)
+
+
+def pandas_frame(table: Any) -> Any:
+    """Return a table of polars, Arrow and the like as a DataFrame, and anything else as it is."""
+    if isinstance(table, pd.DataFrame | pd.Series) or not hasattr(table, "to_pandas"):
+        return table
+    if not (hasattr(table, "__arrow_c_stream__") and hasattr(table, "columns")):
+        return table.to_pandas()
+    stored = pa.table(table)
+    return pd.DataFrame(dict(enumerate(map(from_arrow, stored.columns)))).set_axis(
+        stored.column_names, axis=1
+    )
 
 
 def presence_column(rows: np.ndarray, length: int, dtype: type) -> pd.arrays.SparseArray:

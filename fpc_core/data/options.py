@@ -34,6 +34,7 @@ class Options:
     types: Any = None
     basket: str | None = None
     item: str | None = None
+    likely_encoding: str | None = None  # That of a model's training file.
     notes: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -83,7 +84,7 @@ class Options:
         return {name_key(name) for name in (*self.types, self.basket, self.item) if name is not None}
 
     def in_effect(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "notes"}
+        return {name: value for name, value in vars(self).items() if name not in ("notes", "likely_encoding")}
 
     def types_for(self, names: Iterable[str]) -> Mapping[str, str]:
         """Return the given types under the file's own spelling of each name."""

@@ -1,16 +1,17 @@
 """`read_table`: a file of any supported format becomes a typed table."""
 
+import codecs
 import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import pandas as pd
 
 from fpc_core.data import limits
-from fpc_core.data.cells import Cells, unique_names
+from fpc_core.data.cells import Cells, pandas_frame, unique_names
 from fpc_core.data.formats.arff import declared_format, read_arff
 from fpc_core.data.formats.baskets import looks_like_baskets, read_baskets
 from fpc_core.data.formats.delimited import sample_rows, settle_separator, split_rows, strip_wrapping
@@ -34,6 +35,31 @@ _OTHER_TEXT = {
     "HTML or XML": r"(?i)\s*<(?:\?xml|!doctype|html|table)\b",
     "PDF": r"%PDF-",
 }
+# Those of the web. The code pages of DOS and the old Mac would outscore Windows' on a table with a € or a ’.
+_ENCODINGS = (
+    *(
+        "ascii",
+        "utf-8",
+        "utf-8-sig",
+        "utf-16",
+        "utf-16-le",
+        "utf-16-be",
+        "utf-32",
+        "koi8-r",
+        "koi8-u",
+        "cp874",
+    ),
+    *(
+        "cp932",
+        "cp949",
+        "gb18030",
+        "big5",
+        "euc-jp",
+        "iso2022-jp",
+        *(f"cp{page}" for page in range(1250, 1259)),
+    ),
+)
+_LIKELY_ODDS = 3  # A few accents fit many encodings about as well; another alphabet fits far worse.
 _SUPPORTED = "Save it as CSV, Excel, Parquet or ARFF"
 
 
@@ -117,8 +143,15 @@ def read_table(
     'In “ok”, read “Yes” as “yes”. To override: merge_spellings.'
     """
     options = Options(**{key: value for key, value in locals().items() if key not in ("source", "name")})
-    own_name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", "")
-    cells = _read_cells(load_bytes(source), Path(str(name or own_name)).suffix.lower(), options)
+    return read_bytes(load_bytes(source), name or source_name(source), options)
+
+
+def source_name(source: object) -> str:
+    return str(source if isinstance(source, str | os.PathLike) else getattr(source, "name", ""))
+
+
+def read_bytes(data: bytes, name: str, options: Options) -> Table:
+    cells = _read_cells(data, Path(name).suffix.lower(), options)
     if options.basket is not None:
         cells = gather_baskets(cells, options)
     return _typed(cells, options)
@@ -126,8 +159,7 @@ def read_table(
 
 def table_of(frame: pd.DataFrame) -> Table:
     """Return a DataFrame as if it had been read from a file that stores its types."""
-    if hasattr(frame, "to_pandas"):
-        frame = frame.to_pandas()
+    frame = pandas_frame(frame)
     if not isinstance(frame, pd.DataFrame) or frame.empty:
         raise FPCError("Give a table from read_table, or a DataFrame that has rows and columns.")
     options, known = Options(), TableNotation.of(frame)
@@ -209,29 +241,44 @@ def _read_cells(data: bytes, suffix: str, options: Options) -> Cells:
 
 
 def _decode(data: bytes, options: Options) -> str:
-    if options.encoding is None:
-        import chardet
-
-        # The code pages of DOS and the old Mac would outscore Windows' on a table with a € or a ’.
-        era = chardet.EncodingEra.MODERN_WEB
-        options.encoding = chardet.detect(data, max_bytes=len(data), encoding_era=era)["encoding"]
-        if options.encoding is None:
-            raise FPCError(f"The file is not text or a known kind of table. {_SUPPORTED}, uncompressed.")
-        if options.encoding.lower() != "ascii":
-            options.notes.append(guessed("encoding", f"The text is read as {options.encoding}."))
     try:
-        return data.decode(options.encoding).removeprefix("\ufeff").replace("\0", "")
+        options.encoding = options.encoding or _detect_encoding(data, options)
+        return data.decode(options.encoding).removeprefix("\ufeff")
+    except FPCError:
+        raise
     except (LookupError, ValueError) as error:
-        problem = f"The file cannot be read as {quote(options.encoding)} text ({error})."
+        problem = (
+            f"The file cannot be read as {quote(options.encoding or options.likely_encoding)} text ({error})."
+        )
         fix = remedy("encoding", "Set {} to the right one, such as utf-8 or cp1252.")
         raise FPCError(Note("encoding", problem, fix)) from error
+
+
+def _detect_encoding(data: bytes, options: Options) -> str:
+    import chardet
+
+    likely = codecs.lookup(options.likely_encoding or "ascii").name
+
+    def score(found: Any) -> float:
+        is_likely = found["encoding"] and codecs.lookup(found["encoding"]).name == likely
+        return found["confidence"] * (_LIKELY_ODDS if is_likely else 1)
+
+    known = chardet.detect_all(data, True, max_bytes=len(data), include_encodings=[*_ENCODINGS, likely])
+    if (encoding := max(known, key=score)["encoding"]) is None:
+        problem = f"The file is not text or a known kind of table. {_SUPPORTED}, uncompressed."
+        raise FPCError(Note("not_a_table", problem))
+    if encoding.lower() != "ascii":
+        options.notes.append(guessed("encoding", f"The text is read as {encoding}."))
+    return encoding
 
 
 def _announced_format(text: str, suffix: str) -> str | None:
     """Return the format that the first lines or the extension leave in no doubt."""
     for kind, start in _OTHER_TEXT.items():
         if re.match(start, text[:1000]):
-            raise FPCError(f"The file looks like {kind}, which is not supported. {_SUPPORTED}.")
+            raise FPCError(
+                Note("not_a_table", f"The file looks like {kind}, which is not supported. {_SUPPORTED}.")
+            )
     if looks_like_orange(text, suffix):
         return "orange"
     return declared_format(text) or ("baskets" if suffix == ".basket" else None)

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from fpc_core.data.parsing.values import category_key, category_label
+from fpc_core.data.parsing.values import category_key, category_label, fold_case
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.wording import listing, quote
 
@@ -57,7 +57,7 @@ class Table:
 
 def name_key(name: object) -> str:
     """Return the key under which column names match: letter case and the gaps between words do not count."""
-    return _WORD_GAP.sub("", category_label(name).casefold())
+    return _WORD_GAP.sub("", fold_case(category_label(name)))
 
 
 def find_name(wanted: object, names: Iterable[str]) -> str | None:

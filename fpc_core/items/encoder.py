@@ -12,6 +12,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from fpc_core.data.cell_array import frame_of
 from fpc_core.items.inputs import as_frame, encode_labels, match_columns, warn_if_out_of_step, with_roles
 from fpc_core.items.item import Item
 from fpc_core.items.recipe import Recipe
@@ -62,7 +63,7 @@ class TableEstimator(BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.input_tags.allow_nan = tags.input_tags.sparse = tags.input_tags.string = True
         return tags
 
 
@@ -160,6 +161,11 @@ class ItemEncoder(TableTransformer):
 
     def transform(self, X: Any) -> pd.DataFrame:
         frame = self.known_columns(X)
+        if all(isinstance(dtype, pd.SparseDtype) for dtype in frame.dtypes):
+            columns = [
+                pd.arrays.SparseArray(mask) for block in self.vocabulary_.masks(frame) for mask in block
+            ]
+            return frame_of(columns, pd.Index(self.get_feature_names_out()), len(frame)).set_axis(frame.index)
         masks = np.concatenate([np.empty((0, len(frame)), bool), *self.vocabulary_.masks(frame)])
         return pd.DataFrame(masks.T, index=frame.index, columns=self.get_feature_names_out(), copy=False)
 

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fpc_core.data.cell_array import frame_of
+from fpc_core.data.cells import pandas_frame
 from fpc_core.data.guessing.roles import Roles, checked_roles, with_default_roles
 from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.data.table import match_names
@@ -18,17 +20,18 @@ MAX_CLASSES = 500
 
 def as_frame(X: Any) -> pd.DataFrame:
     """A DataFrame with unique text names; an array's columns are x0, x1 and so on."""
-    if not isinstance(X, pd.DataFrame):
-        if hasattr(X, "to_pandas"):
-            return as_frame(X.to_pandas())
+    if not isinstance(X := pandas_frame(X), pd.DataFrame):
         from sklearn.utils import check_array
 
         try:
             cells = np.array(X, dtype=object) if isinstance(X, list) else X
-            array = check_array(cells, dtype=None, ensure_all_finite=False)
+            array = check_array(cells, accept_sparse="csc", dtype=None, ensure_all_finite=False)
         except (TypeError, ValueError) as error:
             raise FPCError(str(error)) from error
-        frame = pd.DataFrame(array, columns=[f"x{at}" for at in range(array.shape[1])]).infer_objects()
+        names = pd.Index([f"x{at}" for at in range(array.shape[1])])
+        if not isinstance(array, np.ndarray):
+            return frame_of(_sparse_columns(array), names, array.shape[0])
+        frame = pd.DataFrame(array, columns=names).infer_objects()
         return TableNotation(settled=list(frame.select_dtypes("number"))).attach(frame)
     if 0 in X.shape:
         raise FPCError(f"The table has {X.shape[0]} rows and {X.shape[1]} columns; it needs one of each.")
@@ -36,6 +39,12 @@ def as_frame(X: Any) -> pd.DataFrame:
     if names.has_duplicates:
         raise FPCError(f"Two columns are named {names[names.duplicated()][0]!r}. Rename one.")
     return X.set_axis(names, axis=1)
+
+
+def _sparse_columns(matrix: Any) -> list[pd.arrays.SparseArray]:
+    """A cell that is not stored is 0, and not missing as pandas has it for floats."""
+    columns = (matrix[:, at : at + 1].toarray().ravel() for at in range(matrix.shape[1]))
+    return [pd.arrays.SparseArray(cells, fill_value=cells.dtype.type(0)) for cells in columns]
 
 
 def with_roles(frame: pd.DataFrame, roles: Roles) -> pd.DataFrame:

@@ -2,7 +2,9 @@
 
 import io
 
+import numpy as np
 import pandas as pd
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -84,6 +86,7 @@ FILES = valid_files()
 
 
 def check(data, options):
+    """Return whether the file was read. Any refusal must be in words."""
     try:
         table = read_table(data, **options)
         frame = table.frame
@@ -93,6 +96,8 @@ def check(data, options):
         assert len(dataset.X) == len(dataset.y) == len(dataset.rows) and dataset.y.nunique() > 1
     except FPCError as error:
         assert str(error).endswith((".", "?"))
+        return False
+    return True
 
 
 @seeded
@@ -108,14 +113,11 @@ def test_any_grid(data, width, separator, options):
     check("\n".join(map(separator.join, rows)).encode(), options)
 
 
-@seeded
-@given(
-    st.sampled_from(list(FILES)),
-    st.floats(0, 1),
-    st.integers(0, 9),
-    CELLS.map(str.encode) | st.binary(max_size=3),
-)
-def test_damaged_files(kind, place, removed, inserted):
-    data = FILES[kind]
-    at = int(place * len(data))
-    check(data[:at] + inserted + data[at + removed :], {})
+@pytest.mark.parametrize("kind", FILES)
+def test_damaged_files(kind):
+    data, rng = FILES[kind], np.random.default_rng(0)
+    pieces = [b"", b"1", b" ", b"'", b",", b"\n", b"{", b"%", b"\xff", b"\0"]
+    edits = [(rng.integers(len(data)), pieces[rng.integers(10)], rng.choice([0, 1, 1, 9])) for _ in range(40)]
+    were_read = [check(data[:at] + inserted + data[at + removed :], {}) for at, inserted, removed in edits]
+    assert check(data, {})
+    assert any(were_read)

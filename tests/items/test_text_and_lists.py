@@ -187,3 +187,53 @@ def test_random_words_score_at_chance_and_give_no_finding(monkeypatch):
     # The strongest words are chosen without the inner folds' labels too, or noise would look certain.
     model = PatternClassifier(roles={"comment": "text"}).fit(X[:300], y[:300])
     assert np.abs(model.predict_proba(X[300:]) - 0.5).mean() < 0.1
+
+
+def held(cells, role):
+    """For each cell, the terms that it has."""
+    X = pd.DataFrame({"c": cells * 2})
+    items = ItemEncoder(binning="width", roles={"c": role}).fit_transform(X)
+    return [{name[7:-1] for name in items.columns[row]} for row in items.to_numpy()[: len(cells)]]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    ["👍 👎", "HER2+ HER2-", ":) :(", "C++ C#", "🇫🇷 🇩🇪", "↑ ↓", "+1 -1", "(+) (-)", "✓ ✗", "$ €", ":-D ;)"],
+)
+def test_symbols_that_carry_the_meaning_are_items(pair):
+    good, bad = pair.split()
+    first, second = held([f"it is {good}, I say", f"it is {bad}, I say"], "text")
+    assert good.lower() in first - second and bad.lower() in second - first
+
+
+def test_punctuation_and_skin_tones_make_no_items():
+    assert held(["e-mail: http://x.org/a (now)"], "text")[0] == held(["e mail http x org a now"], "text")[0]
+    assert held(["👍🏽", "👍", "❤️", "❤"], "text") == [{"👍"}, {"👍"}, {"❤"}, {"❤"}]
+
+
+@pytest.mark.parametrize(
+    ("usual", "other"),
+    [
+        ("iptal", "İptal"),
+        ("kırmızı", "KIRMIZI"),
+        ("großartig", "GROSSARTIG"),
+        ("جميل", "جمـــيل"),
+        ("καλός", "ΚΑΛΟΣ"),
+    ],
+)
+def test_letter_case_outside_english(usual, other):
+    for role in ("text", "list"):
+        assert held([usual, usual, other], role) == [{usual}] * 3
+    assert all(f"ok {usual}" in terms for terms in held([f"ok {usual}"] * 2 + [f"OK {other}"], "text"))
+    assert set(read_table(f"c,n\n{usual},1\n{usual},2\n{other},3\n".encode()).frame["c"]) == {usual}
+
+
+@pytest.mark.parametrize("mark", ["\n", "\r\n", "，", "、", "؛ ", " • "])
+def test_list_separators_are_known_unasked(mark):
+    lists = [["mail", "live chat"], ["live chat"], ["post", "mail"], ["live chat", "post", "mail"]] * 3
+    frame = pd.DataFrame({"c": [mark.join(values) for values in lists], "y": list("ab") * 6})
+    for X in (frame[["c"]], prepare(read_table(frame.to_csv(index=False).encode())).X):
+        items = ItemEncoder().fit_transform(X, frame["y"])
+        assert [{name[7:-1] for name in items.columns[row]} for row in items.to_numpy()] == list(
+            map(set, lists)
+        )

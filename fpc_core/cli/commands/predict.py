@@ -40,7 +40,8 @@ def run(options: Namespace) -> None:
     )
     say(table.notes)
     report = score_report(model, table)
-    write_out(to_csv(report.scored), output)
+    # Without the mark at its start, Excel reads a file in the machine's old code page.
+    write_out(to_csv(report.scored).encode("utf-8-sig" if output else "utf-8"), output)
     say([*_summary(model, report), *(n.after("Warning:") if n.is_warning else n for n in report.notes)])
 
 

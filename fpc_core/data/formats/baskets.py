@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 import numpy as np
 import pandas as pd
 
-from fpc_core.data.cell_array import CellArray
+from fpc_core.data.cell_array import CellArray, as_texts
 from fpc_core.data.cells import Cells, presence_column
 from fpc_core.data.limits import check_shape
 from fpc_core.data.options import Options
@@ -17,12 +17,18 @@ from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
 from fpc_core.messages.wording import count, row_list
 
+_SURELY_RISING = 8
+
 
 def looks_like_baskets(sample: list[list[str]], separator: str | None) -> bool:
     """Tell baskets from a table by its first rows."""
     baskets = [list(filter(None, row)) for row in sample]
     if len(baskets) < 3:
         return False
+    firsts, others = [row[0] for row in sample], [item for basket in baskets for item in basket[1:]]
+    is_uneven = len(set(map(len, baskets[1:]))) > 1
+    if is_uneven and _are_line_labels(pd.Series(firsts, dtype="str"), pd.Series(others, dtype="str")):
+        sample, baskets = [row[1:] for row in sample], [basket[1:] for basket in baskets]
     totals = Counter(chain.from_iterable(baskets))
     widths = Counter(map(len, baskets))
     ragged = max(widths.values()) < 0.9 * len(baskets)
@@ -52,15 +58,30 @@ def looks_like_baskets(sample: list[list[str]], separator: str | None) -> bool:
     return ragged and sum(totals[item] for item in totals if len(places[item]) > 1) > 0.2 * totals.total()
 
 
+def _are_line_labels(firsts: pd.Series, others: pd.Series) -> bool:
+    """Tell whether the lines start with a running number, such as 17 or T0017, which is no item."""
+    numbers = firsts.str.extract(r"^\s*[^\W\d]*[-_#]?([0-9]{1,15})[.:)]?\s*$")[0].astype(float)
+    if len(numbers) < 3 or not (numbers.diff().iloc[1:] > 0).all():
+        return False
+    # In a few lines, the first of some item numbers may rise by chance.
+    return len(numbers) >= _SURELY_RISING or not others.str.isdecimal().any()
+
+
 def read_baskets(rows: CellArray, options: Options) -> Cells:
     """Return one sparse true-or-false column for each item."""
     options.header = bool(options.header)
     options.skip_rows = options.skip_rows or 0
     first = options.skip_rows + options.header
     owners = np.repeat(np.arange(len(rows.widths)), rows.widths)
-    codes, values = distinct(pd.Series(pd.array(rows.cells, dtype="str"))[owners >= first])
+    cells = as_texts(rows.cells)[owners >= first]
+    owners = owners[owners >= first]
+    is_label = (np.diff(owners, prepend=-1) > 0) & (cells.str.strip() != "").to_numpy()
+    labelled = _are_line_labels(cells[is_label], cells[~is_label].str.strip())
+    if labelled:
+        options.notes.append(Note("line_numbers", "The running number at the start of each line is no item."))
+    codes, values = distinct(cells.mask(is_label) if labelled else cells)
     items = to_categories("the items", codes, values, options.missing or (), options)
-    used, owners = np.unique(owners[owners >= first][items.codes >= 0], return_inverse=True)
+    used, owners = np.unique(owners[items.codes >= 0], return_inverse=True)
     if not len(used):
         raise FPCError("The file has no items. Put one basket on each line.")
     check_shape(len(used), len(items.categories), sparse=True)

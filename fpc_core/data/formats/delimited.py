@@ -42,7 +42,7 @@ def strip_wrapping(text: str, options: Options) -> str:
 
 def lines_of(text: str) -> Iterable[str]:
     # StringIO would take four bytes a character, and splitlines() also breaks at form feeds and the like.
-    return io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), encoding="utf-8", newline="")
+    return io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline="")
 
 
 def _with_plain_spaces(line: str) -> str:
@@ -65,7 +65,7 @@ def split_rows(text: str, separator: str) -> CellArray:
     # With no quotes to heed, Arrow splits several times as fast as the csv module.
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     check_grid(text.count("\n"), 0)
-    lines = pc.split_pattern(pa.array([text.encode(errors="replace")], pa.large_string()), "\n").flatten()
+    lines = pc.split_pattern(pa.array([text.encode()], pa.large_string()), "\n").flatten()
     return CellArray(pc.split_pattern(lines, separator))
 
 

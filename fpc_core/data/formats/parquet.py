@@ -3,10 +3,11 @@
 import pandas as pd
 import pyarrow as pa
 
-from fpc_core.data.cells import Cells, unique_names
+from fpc_core.data.cells import Cells, from_arrow, unique_names
 from fpc_core.data.limits import check_shape
 from fpc_core.data.options import Options
 from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note
 
 
 def read_parquet(data: bytes, options: Options) -> Cells:
@@ -20,7 +21,7 @@ def read_parquet(data: bytes, options: Options) -> Cells:
         # pandas stores row labels that have no name as a column of its own making.
         kept = [at for at, name in enumerate(stored.column_names) if not name.startswith("__index_level_")]
         stored = stored.select(kept)
-        columns = [column.to_pandas(date_as_object=False) for column in stored.columns]
+        columns = [from_arrow(column) for column in stored.columns]
         names = unique_names(stored.column_names, options.notes)
         metadata = stored.schema.pandas_metadata or {}
         categorical = {
@@ -30,7 +31,8 @@ def read_parquet(data: bytes, options: Options) -> Cells:
     except FPCError:
         raise
     except (pa.ArrowException, OSError, ValueError, KeyError, TypeError, OverflowError) as error:
-        raise FPCError(f"The file cannot be read as Parquet ({error}). Export it again.") from error
+        problem = f"The file cannot be read as Parquet ({error}). Export it again."
+        raise FPCError(Note("not_a_table", problem)) from error
     if not stored.num_rows or not names:
         raise FPCError("The file has no rows of data.")
     types = {

@@ -69,10 +69,11 @@ def _as_bad_workbook() -> Iterator[None]:
     except (FPCError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A panic in the Rust reader is no Exception.
-        raise FPCError(
+        problem = (
             f"The file cannot be read as a workbook ({error}). If it is an archive, unpack it; if it has a "
             "password or is damaged, open it in a spreadsheet and save it again."
-        ) from error
+        )
+        raise FPCError(Note("not_a_table", problem)) from error
 
 
 def _unmerged(texts: list[list[str]], merged: list[Range]) -> list[list[str]]:

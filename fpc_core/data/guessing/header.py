@@ -13,6 +13,7 @@ from fpc_core.data.parsing.values import is_spelled
 from fpc_core.data.table import name_key
 
 _DEEPEST_HEADER = 30
+_ONLY_ANSWER = ("response", "open-ended response")  # What stands under a question that has one column.
 
 
 class Glance:
@@ -72,6 +73,49 @@ def find_start(top: Glance, options: Options) -> tuple[int, bool]:
     titles = ~top.measure.any(axis=1) & (sizes == 1) | [row[0].startswith("#") for row in top.texts]
     start = first_full if options.header else int(np.argmin((titles & (sizes < usual))[: first_full + 1]))
     return start, bool(options.header)
+
+
+def find_stacked_header(top: Glance, start: int, known: set[str]) -> tuple[int, int] | None:
+    """Return the first row and the number of rows of a header that has several, at `start` or just above."""
+    for row in range(max(start - 2, 0), min(start + 1, len(top.texts) - 2)):
+        if top.texts[row + 2, 0].startswith('{"importid"'):  # Qualtrics: names, questions and its own codes.
+            return row, 3
+        if top.positions[row + 1] == top.positions[row] + 1 and _has_options_under(top, row, known):
+            return row, 2
+    return None
+
+
+def joined_names(questions: list[str], options: list[str]) -> list[str]:
+    """Return one name for each column. A question stands over the first of its options only.
+
+    >>> joined_names(["Age", "Pets?", ""], ["Response", "Dog", "Cat"])
+    ['Age', 'Pets?: Dog', 'Pets?: Cat']
+    """
+    names, question = [], ""
+    for upper, lower in zip(map(str.strip, questions), map(str.strip, options), strict=True):
+        question = upper or (question if lower else "")
+        is_bare = lower == question or lower.lower() in _ONLY_ANSWER
+        names.append(question if is_bare and question else ": ".join(filter(None, (question, lower))))
+    return names
+
+
+def _has_options_under(top: Glance, row: int, known: set[str]) -> bool:
+    upper, lower, below = top.filled[row], top.filled[row + 1], top.filled[row + 2 :]
+    if upper.sum() < 2 or (below.any(axis=0) & ~upper & ~lower).any():
+        return False
+    repeats = (top.codes[row + 2 :] == top.codes[row + 1]) & below
+    is_name = top.word[row + 1] & ~repeats.any(axis=0)
+    is_marked = upper & is_name & np.isin(top.texts[row + 1], _ONLY_ANSWER)
+    further = lower & ~upper & (np.cumsum(upper) > 0)
+    if top.measure[row + 1, ~further & ~np.roll(further, -1)].any():
+        return False
+    if not further.any():
+        return is_marked.sum() > 1 or bool(is_marked.any() and not lower[~is_marked].any())
+    names = {name_key(name) for name in joined_names(*top.texts[row : row + 2].tolist()) if ": " in name}
+    # Where an option is ticked, the cell repeats its name.
+    is_ticked = repeats.any(axis=0) & (repeats == below).all(axis=0) & ~below.all(axis=0)
+    has_lone_name = (upper & ~lower & below.all(axis=0)).any() and (is_name | is_ticked)[further].all()
+    return bool(is_marked.any() or is_ticked[further].all() or has_lone_name or names & known)
 
 
 def _heads_all_measures(top: Glance, row: int) -> bool:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from fpc_core.data.cell_array import CellArray, as_texts, frame_of, text_array
 from fpc_core.data.cells import Cells, automatic_name, unique_names
-from fpc_core.data.guessing.header import Glance, find_start
+from fpc_core.data.guessing.header import Glance, find_stacked_header, find_start, joined_names
 from fpc_core.data.options import Options
 from fpc_core.data.overrides import guessed, remedy
 from fpc_core.data.parsing.written import to_numbers
@@ -47,8 +47,15 @@ def find_table(
             raise FPCError(Note("no_rows", problem, remedy("skip_rows", "Lower {}.")))
         raise FPCError("The file is empty. It needs a row of column names and rows of data.")
     depth = min(_GLANCE_ROWS, max(10, _GLANCE_CELLS // grid.width))
-    start, has_header = find_start(Glance(grid, rows[:depth]), options)
-    first, body = int(rows[start]), rows[start + has_header :]
+    top = Glance(grid, rows[:depth])
+    start, has_header = find_start(top, options)
+    stacked = (
+        options.header is not False
+        and not options.keep_totals
+        and find_stacked_header(top, start, options.known_names)
+    )
+    start, n_header_rows = stacked or (start, int(has_header))
+    first, body, has_header = int(rows[start]), rows[start + n_header_rows :], n_header_rows > 0
     _note_start(rows[:start], first, has_header, options)
     if len(empty := np.setdiff1d(np.arange(first, rows[-1]), rows, assume_unique=True)):
         options.notes.append(Note("empty_rows", f"Skipped empty {row_list(empty)}."))
@@ -56,6 +63,9 @@ def find_table(
     header = [name.strip() for name in grid.row(first)] if has_header else [""] * grid.width
     if has_header:
         body = _skip(body, _repeats_of(header, grid, body), "repeated header", options.notes)
+    if n_header_rows > 1:
+        taken = row_list(rows[start : start + n_header_rows])
+        options.notes.append(guessed("keep_totals", f"The header takes {taken}.", "stacked_header"))
     options.keep_totals = bool(options.keep_totals)
     if not options.keep_totals and len(body) > 2:
         body = _without_extras(grid, filled, body, depth, options.notes)
@@ -64,16 +74,22 @@ def find_table(
         fix = replace(fix, command="If its only row is data, pass --no-header.")
         raise FPCError(Note("no_rows", "The file has column names but no rows of data.", fix))
     if widths is not None:
-        expected = int(widths[first] if has_header else np.bincount(widths[body]).argmax())
+        expected = int(
+            widths[rows[start : start + n_header_rows]].max()
+            if has_header
+            else np.bincount(widths[body]).argmax()
+        )
         if has_header and _has_row_labels(grid, filled, body, widths, expected):
             header, expected = ["", *header[:-1]], expected + 1
         _check_widths(filled, body, widths, expected, options)
 
+    if n_header_rows == 2:
+        header = joined_names(header, grid.row(first + 1))
     kept = np.flatnonzero(filled[body].any(axis=0) | np.array(header, bool))
     # Blank columns at the edges are margins; without names, those in between keep their places.
     kept = kept if has_header else np.arange(kept[0] if widths is None else 0, kept[-1] + 1)
     if unmerged is not None:
-        grid, header = unmerged, unmerged.row(first)
+        grid, header = unmerged, header if n_header_rows == 2 else unmerged.row(first)
     names = [header[at] if has_header else automatic_name(place) for place, at in enumerate(kept)]
     texts = dict(zip(unique_names(names, options.notes), grid.columns(body, kept), strict=True))
     frame = frame_of(list(map(text_array, texts.values())), pd.Index(list(texts)), len(body))

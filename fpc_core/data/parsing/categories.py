@@ -48,7 +48,7 @@ def as_categories(column: pd.Series, notation: Notation) -> pd.Series:
 
 
 def _merge(where: str, labels: pd.Series, rows: np.ndarray, notes: list[str]) -> pd.Series:
-    keys = _apply_where(labels.str.lower(), _NEEDS_FULL_KEY, category_key)
+    keys = _apply_where(labels, _NEEDS_FULL_KEY, category_key).str.lower()
     shared = keys.duplicated(keep=False).to_numpy()
     if not shared.any():
         return labels

@@ -19,6 +19,10 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 # What word processors and East Asian keyboards put in place of ASCII.
 _PLAIN_FORMS = str.maketrans("‘’“”–—−", "''\"\"---") | {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _FINAL_STOP = re.compile(r"(?<=\w[^\W\d])\.$")
+# Turkish has two i's, Greek capitals drop their accents, and Arabic may be stretched or have its vowels.
+_CASELESS = str.maketrans(
+    "ıάέήίόύώ", "iαεηιουω", "\u0640\ufe0e\ufe0f" + "".join(map(chr, range(0x64B, 0x653)))
+)
 _SHORT_LIST = 100
 
 
@@ -34,6 +38,17 @@ def category_label(value: object) -> str:
     return " ".join(text.split())
 
 
+def fold_case(text: str) -> str:
+    """Return text in the form that is the same for every letter case, in any language.
+
+    >>> [fold_case(text) for text in ("İptal", "KIRMIZI", "kırmızı", "großartig", "ΚΑΛΟΣ", "καλός")]
+    ['iptal', 'kirmizi', 'kirmizi', 'grossartig', 'καλοσ', 'καλοσ']
+    """
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFC", text.casefold().replace("i\u0307", "i")).translate(_CASELESS)
+
+
 def category_key(value: object) -> str | None:
     """Return the key under which two spellings are one category, or None for a missing or blank cell.
 
@@ -42,7 +57,7 @@ def category_key(value: object) -> str | None:
     >>> category_key(True) == category_key("TRUE"), category_key("NA"), category_key(" ")
     (True, 'na', None)
     """
-    key = unicodedata.normalize("NFC", category_label(value).casefold()).translate(_PLAIN_FORMS)
+    key = fold_case(category_label(value)).translate(_PLAIN_FORMS)
     if number := _DECIMAL.fullmatch(key):
         sign, whole, fraction = number.groups("")
         digits = f"{whole}.{fraction}" if fraction.strip("0") else whole  # 1.10 is not 1.1, as a version.

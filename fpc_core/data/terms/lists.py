@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 from fpc_core.data.parsing.values import category_label
 
 # A comma inside brackets belongs to its value, as in "Social media (video, chat)".
-_COMMA = re.compile(r"[,，、](?![^()]*\))")
-_SEMICOLON_OR_BAR = re.compile(r"[;|；]")
-SEPARATORS = "[,;|，；、]"
+_COMMA = re.compile(r"[,，、､،](?![^()（）]*[)）])")
+_SEMICOLON_OR_BAR = re.compile(r"[;|；｜؛•\r\n]")
+SEPARATORS = "[,，、､،;|；｜؛•\r\n]"
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 
 
@@ -21,7 +21,7 @@ def split_list(text: str, is_value: Callable[[str], bool]) -> list[str]:
     """
     if (stored := _in_brackets(text)) is not None:
         return _tidy(stored)
-    values = _tidy([text])
+    values = [text]
     for separator in (_SEMICOLON_OR_BAR, _COMMA):
         values = _tidy(
             part for value in values for part in ([value] if is_value(value) else separator.split(value))

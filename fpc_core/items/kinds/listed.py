@@ -1,6 +1,5 @@
 """Columns whose cells list several values."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -22,7 +21,6 @@ from fpc_core.items.item import Item
 from fpc_core.items.kinds.feature import Weights
 from fpc_core.items.kinds.terms import MAX_TERMS, Terms
 from fpc_core.items.recipe import Recipe
-from fpc_core.runtime.lazy import cached_property
 
 
 @dataclass(frozen=True)
@@ -41,18 +39,8 @@ class Listed(Terms):
     def learn(
         cls, name: str, column: pd.Series, notation: Notation, recipe: Recipe, weights: Weights = None
     ) -> list["Listed"]:
-        codes, texts = _cells(column)
-        bare = cls(name, unsplit=_unsplit(texts), notation=notation)
-        spellings: Counter[str] = Counter()
-        for values, rows in zip(
-            bare._split(texts), np.bincount(codes + 1, weights)[1:].tolist(), strict=True
-        ):
-            spellings.update(dict.fromkeys(values, rows))
-        ranked = sorted(spellings, key=lambda value: (spellings[value], value))
-        shown = {bare.indexed_as(value): value for value in ranked}
-        return [
-            replace(bare, terms=tuple(shown[key] for key in bare.read(column).commonest(MAX_TERMS, weights)))
-        ]
+        bare = cls(name, unsplit=_unsplit(_cells(column)[1]), notation=notation)
+        return [replace(bare, terms=tuple(bare.read(column).commonest(MAX_TERMS, weights)))]
 
     def indexed_as(self, value: str) -> str:
         return (category_key(value) or "") if self.notation.merge_spellings else category_label(value)
@@ -70,19 +58,13 @@ class Listed(Terms):
         by_cell = pa.array([*self._split(texts), []], pa.large_list(pa.large_string()))
         by_row = by_cell.take(np.where(codes < 0, len(texts), codes))
         coded, sizes = by_row.flatten().dictionary_encode(), np.diff(by_row.offsets)
-        keys = pa.array(
-            map(self.indexed_as, coded.dictionary.to_pylist()), pa.large_string()
-        ).dictionary_encode()
-        ids = np.asarray(keys.indices.take(coded.indices))
-        return TermIndex.of(keys.dictionary, ids, np.repeat(np.arange(len(sizes)), sizes), sizes == 0)
+        keys = pa.array(map(self.indexed_as, coded.dictionary.to_pylist()), pa.large_string())
+        rows = np.repeat(np.arange(len(sizes)), sizes)
+        return TermIndex.of(keys, coded.dictionary, np.asarray(coded.indices), rows, sizes == 0)
 
     def doubts(self, column: pd.Series) -> np.ndarray:
         index = self.read(column)
-        return index.holding(~index.terms.isin(self._keys).to_numpy())
-
-    @cached_property
-    def _keys(self) -> list[str]:
-        return [self.indexed_as(term) for term in self.terms]
+        return index.holding(~index.terms.isin(self.keys).to_numpy())
 
     @property
     def choices(self) -> tuple[str, ...]:

@@ -28,7 +28,13 @@ class Presence(Feature):
 
     @classmethod
     def claims(cls, column: pd.Series) -> bool:
-        return isinstance(column.dtype, pd.SparseDtype) and bool(np.isin(column.to_numpy(), (0, 1)).all())
+        if not isinstance(column.dtype, pd.SparseDtype):
+            return False
+        cells = column.array
+        # pandas fills a sparse matrix of floats with NaN, where the matrix had 0.
+        return (pd.isna(cells.fill_value) or cells.fill_value in (0, 1)) and set(
+            cells.sp_values.tolist()
+        ) <= {0, 1}
 
     @classmethod
     def learn(

@@ -10,6 +10,7 @@ from fpc_core.data.terms.index import TermIndex
 from fpc_core.items.item import Item
 from fpc_core.items.kinds.feature import Feature, Weights
 from fpc_core.items.recipe import Recipe
+from fpc_core.runtime.lazy import cached_property
 
 # The cap on a column's words, or on a list's values. The commonest are kept.
 MAX_TERMS = 5_000
@@ -27,6 +28,10 @@ class Terms(Feature):
     def indexed_as(self, value: str) -> str:
         """How `read` spells a term that someone wrote."""
         raise NotImplementedError
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [self.indexed_as(term) for term in self.terms]
 
     def make_items(
         self, values: TermIndex, labels: np.ndarray | None, recipe: Recipe, weights: Weights = None

@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from fpc_core.data.parsing.notation import Notation
+from fpc_core.data.parsing.values import fold_case
 from fpc_core.data.terms.cells import cell_texts
 from fpc_core.data.terms.index import TermIndex
 from fpc_core.data.terms.words import as_term, index_words, mark_words
@@ -28,7 +29,7 @@ MAX_PHRASES = 2_000
 
 @dataclass(frozen=True)
 class Text(Terms):
-    """The terms are words and two-word phrases, in lower case. Labels play no part in choosing them."""
+    """The terms are words, symbols and two-word phrases, in lower case, chosen without the labels."""
 
     kind = "text"
     role = "text"
@@ -51,7 +52,7 @@ class Text(Terms):
         return _RECENT.get((len(texts), digest.digest()), lambda: index_words(texts))
 
     def indexed_as(self, value: str) -> str:
-        return value if value in self._known else as_term(value) or ""
+        return fold_case(value) if value in self._known else as_term(value) or ""
 
     @cached_property
     def _known(self) -> set[str]:
@@ -60,10 +61,14 @@ class Text(Terms):
     def doubts(self, column: pd.Series) -> np.ndarray:
         """New words are normal. A text with no known word at all is not."""
         index = self.read(column)
-        return ~index.blank & ~index.holding(index.terms.isin(self.terms).to_numpy())
+        return ~index.blank & ~index.holding(index.terms.isin(self.keys).to_numpy())
 
     def word_values(self, column: pd.Series, items: Sequence[Item] = ()) -> np.ndarray:
-        ranks = {str(item.value): rank for rank, item in enumerate(items) if item.test != "missing"}
+        ranks = {
+            self.indexed_as(str(item.value)): rank
+            for rank, item in enumerate(items)
+            if item.test != "missing"
+        }
         missing = str(self.item("missing"))
         texts = cell_texts(column, self.notation.missing).fillna("")
         return np.array(

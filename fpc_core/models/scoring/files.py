@@ -1,48 +1,47 @@
 """Opening a file of rows to score as the training file was opened."""
 
-import codecs
-import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from fpc_core.data.guessing.column_types import TYPING_NOTES
+from fpc_core.data.options import Options
 from fpc_core.data.overrides import guessed
-from fpc_core.data.reading import load_bytes, read_table
+from fpc_core.data.reading import load_bytes, read_bytes, source_name
 from fpc_core.data.table import Table, match_names
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.wording import quote
 from fpc_core.models.base import TableClassifier
 from fpc_core.models.scoring.new_rows import holds_baskets
 
-_BYTE_ORDER_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
-
 
 def read_to_score(model: TableClassifier, source: Any, options: dict[str, Any]) -> Table:
     """The user's `options` come before those of the training file."""
-    data, reading = load_bytes(source), model.reading_
-    name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", "")
+    data, name, reading = load_bytes(source), options.get("name") or source_name(source), model.reading_
     known: dict[str, Any] = {
-        "name": str(name),
         "types": {feature.column: feature.column_type for feature in model.vocabulary_.features},
-        "encoding": _encoding(data, reading.get("encoding")),
+        "likely_encoding": reading.get("encoding"),
         "format": "baskets" if reading.get("format") == "baskets" else None,
         "basket": reading.get("basket"),
         "item": reading.get("item"),
     }
-    chosen = known | {key: value for key, value in options.items() if value is not None}
-    table, needed = read_table(data, **chosen), model.needed_columns()
+    chosen = known | {key: value for key, value in options.items() if value is not None and key != "name"}
+
+    def read(**more: Any) -> Table:
+        return read_bytes(data, name, Options(**chosen, **more))
+
+    table, needed = read(), model.needed_columns()
 
     def fits(found: Table) -> bool:
         return holds_baskets(found) or len(match_names(needed, list(found.frame.columns))) == len(needed)
 
     if not fits(table):
-        table = next(filter(fits, _other_readings(data, table, reading, chosen)), table)
+        table = next(filter(fits, _other_readings(read, table, reading, chosen)), table)
     return replace(table, notes=tuple(n for n in table.notes if getattr(n, "code", None) not in TYPING_NOTES))
 
 
 def _other_readings(
-    data: bytes, first: Table, reading: dict[str, Any], chosen: dict[str, Any]
+    read: Callable[..., Table], first: Table, reading: dict[str, Any], chosen: dict[str, Any]
 ) -> Iterator[Table]:
     """Where the model's columns may be, if the first guess lacks them."""
     others: list[tuple[str, Any, str]] = [
@@ -55,22 +54,7 @@ def _other_readings(
     for option, value, why in others:
         if option not in chosen:
             try:
-                table = read_table(data, **chosen, **{option: value})
+                table = read(**{option: value})
             except FPCError:  # As for an empty sheet.
                 continue
             yield replace(table, notes=(guessed(option, why), *table.notes))
-
-
-def _encoding(data: bytes, trained: str | None) -> str | None:
-    """The training file's encoding, unless this file is plainly Unicode or is not in that encoding."""
-    if trained is None or data.startswith(_BYTE_ORDER_MARKS) or trained.lower().startswith("utf"):
-        return None
-    return next((encoding for encoding in ("utf-8", trained) if _decodes(data, encoding)), None)
-
-
-def _decodes(data: bytes, encoding: str) -> bool:
-    try:
-        data.decode(encoding)
-    except (LookupError, ValueError):
-        return False
-    return True

@@ -145,6 +145,12 @@ def test_rows_out_of_step_are_paired_by_position_with_a_warning():
         assert C45Classifier().fit(X, y[::-1]).predict(X[:1]).tolist() == ["q"]
 
 
+def test_a_file_in_another_encoding_is_read_in_its_own():
+    model = trained(csv(["Sète", "Århus"] * 8, ["p", "q"] * 8, encoding="cp1252"))
+    for town, encoding in (("Москва", "cp1251"), ("Αθήνα", "cp1253"), ("Sète", "cp1252"), ("Sète", "utf-8")):
+        assert read_rows(model, csv([town], encoding=encoding)).original["x"].tolist() == [town]
+
+
 def test_an_encoding_that_was_given_is_remembered():
     towns, classes = ["Łódź", "Šibenik", "Győr"], ["p", "q", "r"]
     model = trained(csv(towns * 8, classes * 8, encoding="iso8859-2"), encoding="iso8859-2")
