@@ -5,7 +5,8 @@ import streamlit as st
 from fpc_core import figures
 from fpc_core.messages.wording import count
 from fpc_core.runtime.request import Request
-from fpc_core.settings.learning import RuleSettings, Settings, support_text
+from fpc_core.settings.learning import Settings, support_text
+from fpc_core.settings.rules import RuleSettings
 from fpc_core.ui import show, text
 from fpc_core.ui.background import background
 from fpc_core.ui.panels.rule_list import rules_for

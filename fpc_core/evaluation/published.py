@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 CREDIT = (
-    "Published figures: Cheng, Yan, Han and Hsu (ICDE 2007), Tables 1 and 2; for rules, the CBA column of "
+    "Published figures: Cheng, Yan, Han and Hsu (ICDE 2007), Tables 1 and 2; for CBA and CMAR, Table 3 of "
     "Li, Han and Pei (ICDM 2001). We do not know their protocol."
 )
 
@@ -15,7 +15,9 @@ CREDIT = (
 def published_table() -> pd.DataFrame:
     """Accuracy from 0 to 1, as data sets by methods."""
     return (
-        pd.read_csv(Path(__file__).with_suffix(".csv"), index_col="data").rename(columns={"CBA": "rules"})
+        pd.read_csv(Path(__file__).with_suffix(".csv"), index_col="data").rename(
+            columns={"CBA": "cba", "CMAR": "cmar"}
+        )
         / 100
     )
 

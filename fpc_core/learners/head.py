@@ -52,6 +52,9 @@ class Program(Protocol):
 
     def sum_where(self, tests: Sequence[str], amounts: np.ndarray) -> str: ...
 
+    def mean_of_first(self, tests: Sequence[str], amounts: np.ndarray, k: int) -> str:
+        """Of the amounts of the first `k` tests that pass; 0 if none does."""
+
     def dot(self, factors: Sequence[str], weights: np.ndarray) -> str: ...
 
     def linear(self, itemsets: np.ndarray, offsets: Sequence[str], weights: np.ndarray) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -16,26 +16,40 @@ from fpc_core.learners.smoothing import Forecast, choose_smoothing
 from fpc_core.learners.training import Rows, Training
 from fpc_core.models.base import TableClassifier
 from fpc_core.patterns.bitsets import ItemBits
-from fpc_core.settings.learning import RuleSettings, Settings, check_settings
+from fpc_core.patterns.threshold import Threshold
+from fpc_core.settings.checks import check_choice
+from fpc_core.settings.learning import Settings, check_settings
+from fpc_core.settings.rules import RULE_PRESETS, RuleSettings
 
 
 class RuleClassifier(TableClassifier):
-    """Mine rules of the form pattern → class, prune them, and predict by the first that matches or by vote.
+    """Find rules of the form pattern → class, prune them, and predict by the first that matches or by vote.
 
     Parameters
     ----------
     min_support : float or int
-        Within the rule's class: a fraction, or a number of rows.
+        The least rows that a rule gets right: a fraction, or a number of rows.
     min_confidence : float
         The least share of a rule's matched rows that are of its class.
+    per_class : bool
+        Whether that fraction is of the rule's class, or of the whole table.
+    search : {"frequent", "foil"}
+        Take the rules from the frequent patterns, or grow them by FOIL gain with no support or confidence.
     pessimistic : bool
         Drop a rule when the rule with one item fewer has a lower estimated error.
+    general_first : bool
+        Drop a rule when one with only some of its items is as confident.
+    chi_squared : bool
+        Drop a rule unless χ² shows, at 5%, that its pattern goes with its class.
     coverage : bool
-        Keep a rule only if it gets right a row that no better rule matches.
+        Keep a rule only if it gets right a row that fewer than `cover_times` better rules match.
     max_rules : int, optional
-        Keep this many at most, after the other pruning.
-    voting : {"first", "majority"}
-        Follow the first rule that matches, or the majority of them.
+        Keep this many at most, after that pruning.
+    final_cut : bool
+        After `coverage`, end the list where it and its default class make the fewest training errors.
+    voting : {"first", "majority", "chi_squared", "best"}
+        Follow the first rule that matches, or the class whose matching rules are the most, have the largest
+        sum of weighted χ², or have the highest mean Laplace accuracy among their best five.
     max_length, max_patterns, binning, n_bins, cuts
         As in `Settings`.
     roles, focus, threshold
@@ -54,9 +68,15 @@ class RuleClassifier(TableClassifier):
         min_support: float = 0.01,
         min_confidence: float = RuleSettings.min_confidence,
         *,
+        per_class: bool = True,
+        search: str = RuleSettings.search,
         pessimistic: bool = RuleSettings.pessimistic,
+        general_first: bool = RuleSettings.general_first,
+        chi_squared: bool = RuleSettings.chi_squared,
         coverage: bool = RuleSettings.coverage,
+        cover_times: int = RuleSettings.cover_times,
         max_rules: int | None = None,
+        final_cut: bool = RuleSettings.final_cut,
         voting: str = RuleSettings.voting,
         max_length: int | None = 4,
         max_patterns: int = 200_000,
@@ -69,9 +89,15 @@ class RuleClassifier(TableClassifier):
     ) -> None:
         self.min_support = min_support
         self.min_confidence = min_confidence
+        self.per_class = per_class
+        self.search = search
         self.pessimistic = pessimistic
+        self.general_first = general_first
+        self.chi_squared = chi_squared
         self.coverage = coverage
+        self.cover_times = cover_times
         self.max_rules = max_rules
+        self.final_cut = final_cut
         self.voting = voting
         self.max_length = max_length
         self.max_patterns = max_patterns
@@ -82,25 +108,44 @@ class RuleClassifier(TableClassifier):
         self.focus = focus
         self.threshold = threshold
 
+    @classmethod
+    def preset(cls, name: str, **changes: Any) -> Self:
+        """ "cba" (Liu, Hsu and Ma, 1998), "cmar" (Li, Han and Pei, 2001) or "cpar" (Yin and Han, 2003).
+
+        Each has the settings of its paper. Keywords change them.
+        """
+        check_choice("preset", name := str(name).lower(), RULE_PRESETS)
+        return cls(**RULE_PRESETS[name] | changes)
+
     def settings(self) -> Settings:
-        names = ("min_support", "max_length", "max_patterns", "binning", "n_bins", "cuts")
+        names = ("min_support", "per_class", "max_length", "max_patterns", "binning", "n_bins", "cuts")
         return Settings.preset("paper", **{name: getattr(self, name) for name in names})
 
     def stages(self, training: Training) -> Iterator[tuple[str, Rules, tuple[str, ...]]]:
         """The rules as mined, and after each pruning step that is switched on."""
         check_settings(**{name: getattr(self, name) for name in RuleSettings.declared()})
-        patterns = training.mine(self.settings())
-        rules = Rules.of(patterns, self.min_support, self.min_confidence)
-        yield "mined", rules, patterns.notes
-        if self.pessimistic:
-            yield "pessimistic error", (rules := rules.by_pessimistic_error()), patterns.notes
-        if self.coverage:
-            yield "data coverage", (rules := rules.by_coverage()), patterns.notes
-        if self.max_rules is not None:
-            yield "cap", rules.take(slice(self.max_rules)), patterns.notes
+        notes: tuple[str, ...] = ()
+        if self.search == "foil":
+            yield "grown", (rules := Rules.grown(training.table, self.settings().max_length)), notes
+        else:
+            patterns = training.mine(self.settings())
+            threshold = Threshold(self.min_support, self.per_class, training.table.class_counts)
+            rules, notes = Rules.of(patterns, threshold, self.min_confidence), patterns.notes
+            yield "mined", rules, notes
+        steps = (
+            ("pessimistic error", self.pessimistic, Rules.by_pessimistic_error),
+            ("general first", self.general_first, Rules.by_generality),
+            ("χ² test", self.chi_squared, Rules.by_chi_squared),
+            ("data coverage", self.coverage, lambda own: own.by_coverage(self.cover_times)),
+            ("cap", self.max_rules, lambda own: own.take(slice(self.max_rules))),
+            ("final cut", self.coverage and self.final_cut, Rules.by_final_cut),
+        )
+        for name, is_on, prune in steps:
+            if is_on:
+                yield name, (rules := prune(rules)), notes
 
     def _learn(self, frame: pd.DataFrame, labels: np.ndarray) -> tuple[Vocabulary, Head]:
-        recipe, by_vote = Recipe.of(self.settings()), self.voting == "majority"
+        recipe = Recipe.of(self.settings())
         training = Training.encode(frame, self.classes_, labels, recipe, self.split_)
         *_, (_, rules, self.notes_) = self.stages(training)
         if not len(rules):
@@ -111,7 +156,7 @@ class RuleClassifier(TableClassifier):
             vocabulary = itemise(training.vocabulary.features, some, known, recipe)
             table = ItemBits.pack(vocabulary.masks(some), known, len(self.classes_))
             *_, (_, inner, _) = self.stages(Training(vocabulary, table, self.classes_))
-            return inner.to_list(by_vote).forecast(Rows(vocabulary, frame.take(test)))
+            return inner.to_list(self.voting).forecast(Rows(vocabulary, frame.take(test)))
 
         smoothing = choose_smoothing(refit, labels, self.split_, self.class_weights_)
-        return training.vocabulary, replace(rules.to_list(by_vote), smoothing=smoothing)
+        return training.vocabulary, replace(rules.to_list(self.voting), smoothing=smoothing)

@@ -1,7 +1,7 @@
 """How a setting is declared. Its check, cache key, flag, URL parameter and control all follow from that."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from enum import IntEnum
 from functools import cache
 from typing import Any, Self
@@ -60,6 +60,9 @@ def one_of(titles: Mapping[Any, str]) -> Values:
 
     words = {True: "yes", False: "no", None: "none"}
     return Values(accept, titles, ", ".join(words.get(choice, choice) for choice in titles))
+
+
+ON_OFF = one_of({True: "On", False: "Off"})
 
 
 def whole(*offered: int, least: int = 1, none: str = "", most_on_server: int | None = None) -> Values:
@@ -121,14 +124,22 @@ class Declared:
             raise FPCError(
                 f"There is no setting named {min(unknown)!r}. Choose from {', '.join(vars(self))}."
             )
-        return replace(self, **changes)
+        # The live grid asks thousands of times, so only the new values are checked.
+        changed, declared = object.__new__(type(self)), self.declared()
+        vars(changed).update(vars(self), **{n: declared[n].values.accept(n, v) for n, v in changes.items()})
+        return changed
 
     def to_dict(self) -> dict[str, Any]:
         return dict(vars(self))
 
     def key(self, stage: Stage = Stage.JUDGING) -> str:
         """What a stage's result depends on. As text, one row and 100% differ, though 1 == 1.0."""
-        return repr([getattr(self, name) for name, own in self.declared().items() if own.stage <= stage])
+        return repr([getattr(self, name) for name in self._names_up_to(stage)])
+
+    @classmethod
+    @cache
+    def _names_up_to(cls, stage: Stage) -> list[str]:
+        return [name for name, own in cls.declared().items() if own.stage <= stage]
 
     def changes(self, since: Self | None = None) -> dict[str, Any]:
         """The values that differ from those of `since`, or from the defaults."""

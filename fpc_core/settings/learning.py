@@ -8,6 +8,7 @@ from fpc_core.messages.errors import FPCError
 from fpc_core.messages.wording import count
 from fpc_core.settings.checks import check_choice, check_min_support, is_whole
 from fpc_core.settings.declaration import Declared, Stage, Values, number, one_of, setting, whole
+from fpc_core.settings.rules import RuleSettings
 
 
 def support_text(min_support: float) -> str:
@@ -49,7 +50,6 @@ _CUTS = Values(
     names_columns=True,
     describe=lambda cuts: f"yours in {count(len(cuts), 'column')}" if cuts else "learned",
 )
-_ON_OFF = one_of({True: "On", False: "Off"})
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -208,43 +208,6 @@ class Settings(Declared):
     def to_dict(self) -> dict[str, Any]:
         """The keyword arguments of the same `PatternClassifier`."""
         return super().to_dict() | {"cuts": self.cuts and {name: list(at) for name, at in self.cuts}}
-
-
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class RuleSettings(Declared):
-    """What only `RuleClassifier` takes."""
-
-    min_confidence: float = setting(
-        0.5,
-        Stage.LEARNING,
-        "Min confidence",
-        "The least share of a rule's rows that are of its class.",
-        number(low=0, high=1),
-    )
-    pessimistic: bool = setting(
-        True,
-        Stage.LEARNING,
-        "Pessimistic error",
-        "Drop a rule when one with an item fewer has a lower estimated error.",
-        _ON_OFF,
-    )
-    coverage: bool = setting(
-        True,
-        Stage.LEARNING,
-        "Data coverage",
-        "Keep a rule only if it gets right a row that no better rule matches.",
-        _ON_OFF,
-    )
-    max_rules: int | None = setting(
-        None, Stage.LEARNING, "Most rules", "Keep only the first so many rules.", whole(none="No cap")
-    )
-    voting: str = setting(
-        "first",
-        Stage.LEARNING,
-        "Voting",
-        "Follow the first rule that matches, or the majority of them.",
-        one_of({"first": "First rule", "majority": "Majority"}),
-    )
 
 
 def check_settings(**values: Any) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fpc_core.messages.errors import FPCError
-from fpc_core.settings.declaration import Declared, Stage, Values, column, one_of, setting, whole
+from fpc_core.settings.declaration import ON_OFF, Declared, Stage, Values, column, setting, whole
 from fpc_core.settings.text import read_numbers, setting_text
 
 OFF = ("none", "no", "false", "off")  # Unless a column has that name.
@@ -78,7 +78,7 @@ class SplitSettings(Declared):
         Stage.ITEMS,
         "Keep all equal rows in one fold",
         "Also those that are equal by nature. Real copies always stay together.",
-        one_of({True: "On", False: "Off"}),
+        ON_OFF,
     )
     test: str | None = setting(
         None,

@@ -16,7 +16,8 @@ from fpc_core.patterns.starting_settings import usual_settings
 from fpc_core.runtime.cache import Cache
 from fpc_core.runtime.lazy import cached_property
 from fpc_core.settings.judging import Judging
-from fpc_core.settings.learning import RuleSettings, Settings
+from fpc_core.settings.learning import Settings
+from fpc_core.settings.rules import RuleSettings
 from fpc_core.settings.table import OFF, SplitSettings
 from fpc_core.study.study import Study
 from fpc_core.study.workspace import Workspace

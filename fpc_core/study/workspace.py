@@ -10,7 +10,8 @@ from fpc_core.models.choice import ModelSettings
 from fpc_core.settings.declaration import Declared, Setting
 from fpc_core.settings.findings import FindingSettings
 from fpc_core.settings.judging import Judging, LineSettings
-from fpc_core.settings.learning import RuleSettings, Settings
+from fpc_core.settings.learning import Settings
+from fpc_core.settings.rules import RuleSettings
 from fpc_core.settings.table import OFF, SplitSettings, TableSettings
 from fpc_core.settings.text import Group, read_settings, read_value, setting_text, typed_form
 

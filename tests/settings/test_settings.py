@@ -8,7 +8,7 @@ import pytest
 from fpc_core import PatternClassifier, PatternFeatures, RuleClassifier, Settings, Study, load_sample
 from fpc_core.models.registry import MODELS
 from fpc_core.settings.declaration import Stage
-from fpc_core.settings.learning import RuleSettings
+from fpc_core.settings.rules import RuleSettings
 from fpc_core.settings.text import read_settings, setting_text
 
 CHANGES = {

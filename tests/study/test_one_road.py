@@ -15,7 +15,8 @@ from fpc_core.cli import main
 from fpc_core.data.source import Source
 from fpc_core.models.choice import ModelSettings
 from fpc_core.settings.judging import Judging, LineSettings
-from fpc_core.settings.learning import RuleSettings, Settings
+from fpc_core.settings.learning import Settings
+from fpc_core.settings.rules import RuleSettings
 from fpc_core.settings.table import TableSettings
 from fpc_core.study.opening import OpenWorkspace
 from fpc_core.study.script import reproducing_script

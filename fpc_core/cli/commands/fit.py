@@ -11,8 +11,9 @@ from fpc_core.models.choice import ModelSettings
 from fpc_core.models.registry import MODELS
 from fpc_core.settings.checks import check_choice
 from fpc_core.settings.judging import Judging, LineSettings
-from fpc_core.settings.learning import RuleSettings, Settings
+from fpc_core.settings.learning import Settings
 from fpc_core.settings.metrics import METRICS
+from fpc_core.settings.rules import RuleSettings
 
 if TYPE_CHECKING:
     from fpc_core.evaluation.comparing.comparison import Comparison

@@ -33,7 +33,8 @@ ONLY_DEFAULT = Note(
 class RuleList(Head):
     """`counts` are each rule's matched training rows by class; `default` those left to the default.
 
-    `reached` are the rows that it is the first to match. `smoothing` needs them.
+    `reached` are the rows that it is the first to match. `smoothing` needs them. In a vote each rule has its
+    weight, or one vote. With `best`, a class has the mean weight of its first so many matching rules.
     """
 
     itemsets: np.ndarray
@@ -44,6 +45,8 @@ class RuleList(Head):
     by_vote: bool
     reached: np.ndarray | None = None
     smoothing: Smoothing | None = None
+    weights: np.ndarray | None = None
+    best: int = 0
 
     @property
     def shape(self) -> Shape:
@@ -56,7 +59,11 @@ class RuleList(Head):
     @property
     def method(self) -> str:
         """How the rules decide, as a sentence."""
-        return "Those that match a row vote." if self.by_vote else "The first that matches a row decides."
+        if self.best:
+            return f"The class whose best {self.best} matching rules are most accurate on average wins."
+        if not self.by_vote:
+            return "The first that matches a row decides."
+        return f"Those that match a row vote{', each by its weighted χ²' * (self.weights is not None)}."
 
     @property
     def size(self) -> int:
@@ -76,11 +83,11 @@ class RuleList(Head):
         return self.forecast(rows)(self.smoothing)
 
     def forecast(self, rows: Rows) -> Forecast:
-        first, n_classes = self._first(rows, np.arange(self.size)), len(self.default)
+        first = self._first(rows, np.arange(self.size))
         if not self.by_vote:
             return lambda smoothing: self._chances(smoothing)[first]
-        voters, matched = Linear(self.itemsets, self._sides, np.zeros(n_classes)), first < self.size
-        votes = voters.pattern_scores(rows.table)[matched]
+        matched = first < self.size
+        votes = self.votes(rows)[matched]
 
         def under(smoothing: Smoothing | None) -> np.ndarray:
             found = self._chances(smoothing)[first]
@@ -89,9 +96,33 @@ class RuleList(Head):
 
         return under
 
+    def votes(self, rows: Rows) -> np.ndarray:
+        """Rows by classes."""
+        if not self.best:
+            return Linear(self.itemsets, self._ballots, np.zeros(len(self.default))).pattern_scores(
+                rows.table
+            )
+        sums, voters = np.zeros((2, len(self.default), len(rows)))
+        for itemset, label, ballot in zip(self.itemsets, self.labels, self._ballots, strict=True):
+            checkpoint()
+            counts = rows.table.unpack(rows.table.cover(itemset[None])[0]) & (voters[label] < self.best)
+            sums[label] += counts * ballot[label]
+            voters[label] += counts
+        return (sums / np.maximum(voters, 1)).T
+
     def odds(self, program: Program) -> list[str]:
         tests = [*map(program.matches, self.itemsets)]
-        tallies = [program.sum_where(tests, own) for own in self._sides.T] if self.by_vote else []
+
+        def tally(label: int) -> str:
+            own = np.flatnonzero(self.labels == label)
+            voters, ballots = [tests[at] for at in own], self._ballots[own, label]
+            return (
+                program.mean_of_first(voters, ballots, self.best)
+                if self.best
+                else program.sum_where(voters, ballots)
+            )
+
+        tallies = [*map(tally, range(len(self.default)))] if self.by_vote else []
         first, *votes = program.step("rule", [program.first_passed(tests), *tallies])
         if not self.by_vote:
             return [program.lookup(first, own) for own in self.chances.T]
@@ -102,8 +133,13 @@ class RuleList(Head):
     def _sides(self) -> np.ndarray:
         return np.eye(len(self.default))[self.labels]
 
+    @property
+    def _ballots(self) -> np.ndarray:
+        return self._sides if self.weights is None else self._sides * self.weights[:, None]
+
     def _vote_extras(self, smoothing: Smoothing | None) -> np.ndarray:
-        return 0.01 * self._sides + (smoothing or Smoothing()).strength / len(self.default)
+        edge = 0.01 if self.weights is None else 1e-7
+        return edge * self._sides + (smoothing or Smoothing()).strength / len(self.default)
 
     def _chances(self, smoothing: Smoothing | None) -> np.ndarray:
         decided, each = np.append(self.labels, self.default.argmax()), np.arange(self.size + 1)
@@ -153,17 +189,21 @@ class RuleList(Head):
         return parts / parts.sum(axis=0) * (probabilities - average).T, average
 
     def is_sound(self, vocabulary: Vocabulary, n_classes: int) -> bool:
-        size, tables = len(self.itemsets), [self.counts] + [self.reached] * (self.reached is not None)
+        size, tables = len(self.itemsets), [own for own in (self.counts, self.reached) if own is not None]
         return (
             super().is_sound(vocabulary, n_classes)
             and are_ids(self.labels, range(n_classes))
             and (self.labels.shape, self.default.shape) == ((size,), (n_classes,))
+            and (self.weights is None or (self.weights.shape == (size,) and bool((self.weights >= 0).all())))
             and all(np.shape(table) == (size, n_classes) for table in tables)
         )
 
     def to_frame(self, vocabulary: Vocabulary, classes: np.ndarray, focus: int | None = None) -> pd.DataFrame:
-        counts, labels = np.vstack([self.counts, self.default]), np.append(self.labels, self.default.argmax())
+        is_reached = not (self.size and np.array_equal(self.default, self.class_counts))
+        counts = np.vstack([self.counts, self.default * is_reached])
+        labels = np.append(self.labels, self.default.argmax())
         matched, right = counts.sum(axis=1), counts[np.arange(len(labels)), labels]
+        confidence = right / np.where(matched, matched, np.nan)
         return pd.DataFrame(
             {
                 "pattern": [*(words(vocabulary.items, itemset) for itemset in self.itemsets), "(otherwise)"],
@@ -172,8 +212,8 @@ class RuleList(Head):
                 "right": right,
                 "rule_support": right / self.class_counts.sum(),
                 "class_support": right / self.class_counts[labels],
-                "confidence": right / matched,
-                "lift": right / matched * self.class_counts.sum() / self.class_counts[labels],
+                "confidence": confidence,
+                "lift": confidence * self.class_counts.sum() / self.class_counts[labels],
             }
         )
 
@@ -192,5 +232,6 @@ class RuleList(Head):
             )
             return f"no rule matches, so {outcome}"
         pattern, counts = words(vocabulary.items, self.itemsets[at]), self.counts[at]
-        lead = "most matching rules agree; the best is " if self.by_vote and label == self.labels[at] else ""
+        won = "most matching rules agree" if self.weights is None else "its matching rules weigh most"
+        lead = f"{won}; the best is " if self.by_vote and label == self.labels[at] else ""
         return f"{lead}{pattern} ({counts[label]:,} of {counts.sum():,} rows)"

@@ -3,7 +3,8 @@
 from fpc_core.evaluation.comparing.rule_study import RuleStudy
 from fpc_core.models.registry import make_model
 from fpc_core.runtime.request import Progress
-from fpc_core.settings.learning import RuleSettings, Settings
+from fpc_core.settings.learning import Settings
+from fpc_core.settings.rules import RuleSettings
 from fpc_core.study.study import Study
 
 
