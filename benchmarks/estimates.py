@@ -12,7 +12,7 @@ import pandas as pd
 from benchmarks.datasets import load
 from benchmarks.report import arguments, print_machine, print_table
 from fpc_core import Settings, Study, load_sample
-from fpc_core.evaluation.comparing.methods import METHODS
+from fpc_core.evaluation.comparing.methods import USUAL_METHODS
 from fpc_core.messages.errors import Cancelled
 from fpc_core.settings.judging import Judging
 from fpc_core.study.estimates import compare_in_stages, tune_in_stages
@@ -38,7 +38,7 @@ def main() -> None:
     options = parser.parse_args()
     X, y = load(options.folder, options.name)
     Study(*load_sample("iris"), folds=2).evaluate(metric="auc")  # Loads the kernels, as a server has.
-    compare = partial(compare_in_stages, methods=list(METHODS))
+    compare = partial(compare_in_stages, methods=USUAL_METHODS)
     cases = {
         "Compare, a verdict": (compare, lambda result: result.verdict is not None),
         "Tune, a row of cells": (tune_in_stages, lambda _: True),

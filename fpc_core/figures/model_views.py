@@ -59,7 +59,10 @@ def pruning(rules: RuleStudy) -> go.Figure:
         for column, name, colour, dash in (
             ("first", "First rule", style.PATTERNS, "solid"),
             ("majority", "Majority vote", style.ITEMS, "dash"),
+            ("chi_squared", "Weighted χ² vote", style.ALERT, "dot"),
+            ("best", "Best five", style.ALERT, "dot"),
         )
+        if column in steps
     ]
     ticks = [f"{step.step}<br>{step.rules:,} rules" for step in steps.itertuples()]
     axis = named_axis(ticks, range=[-0.4, len(steps) - 0.6]) | {"ticktext": ticks}

@@ -1,7 +1,7 @@
 """The models that can be fitted, saved and asked for reasons: one list for Compare, Predict and `fpc fit`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from inspect import signature
 from typing import TYPE_CHECKING, Any
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from fpc_core.messages.errors import FPCError
 from fpc_core.settings.checks import check_choice
 from fpc_core.settings.learning import Settings
+from fpc_core.settings.rules import RULE_PRESETS
 
 if TYPE_CHECKING:
     from fpc_core.models.base import TableClassifier
@@ -22,6 +23,7 @@ class Model:
     home: str  # Imported on use, so that listing the models loads no scikit-learn.
     follows: tuple[str, ...]
     sees: str = "patterns"
+    preset: Mapping[str, Any] = field(default_factory=dict)  # A published recipe, compared only on request.
 
     @property
     def estimator(self) -> "type[TableClassifier]":
@@ -41,6 +43,10 @@ MODELS = {
     "scorecard": Model("Scorecard", "scorecard.ScorecardClassifier", ("class_weight", "cuts")),
     "ensemble": Model("Pattern ensemble", "ensemble.PatternEnsembleClassifier", ("class_weight", "cuts")),
     "tree": Model("C4.5 on the raw columns", "c45_classifier.C45Classifier", (), "columns"),
+} | {
+    name: Model(f"Rules: {name.upper()}", "rule_classifier.RuleClassifier", ("cuts",), "rules", preset)
+    for name, preset in RULE_PRESETS.items()
+    if preset
 }
 
 
@@ -50,4 +56,5 @@ def make_model(name: str, settings: Settings, asked: Mapping[str, Any] | None = 
     model, shared = MODELS[name], settings.to_dict()
     if unused := [argument for argument in asked or {} if argument not in model.parameters]:
         raise FPCError(f"The {name} model has no setting named {unused[0]!r}.")
-    return model.estimator(**{argument: shared[argument] for argument in model.follows} | dict(asked or {}))
+    followed = {argument: shared[argument] for argument in model.follows}
+    return model.estimator(**{**model.preset, **followed, **(asked or {})})

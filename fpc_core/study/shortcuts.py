@@ -31,7 +31,8 @@ def compare(
         Its fields may also be given as keywords, and so may `metric` and `focus`.
     methods : sequence, optional
         "Item_All", "Item_FS", "Pat_All" or "Pat_FS" followed by "/svm" or "/c45"; "Item_RBF/svm";
-        "rules", "scorecard", "ensemble", "tree", "forest" and "majority". By default, all of them.
+        "rules", "scorecard", "ensemble", "tree", "forest" and "majority". By default, all of those.
+        "cba", "cmar" and "cpar" come on request.
         An entry may also be a scikit-learn classifier, or a (name, classifier) pair.
     selection_first : bool
         Add optimistic rows, for which cuts, mining and selection saw the test rows too.

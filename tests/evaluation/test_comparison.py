@@ -47,7 +47,7 @@ def test_errors_agree_with_scikit_learn():
 
 
 def test_every_method_copes_with_a_class_of_two_rows():
-    result = compare(*load_sample("lymph"), folds=3, n_jobs=2)
+    result = compare(*load_sample("lymph"), folds=3, n_jobs=2, methods=list(METHODS))
     accuracy = result.to_frame().set_index("method")["accuracy"]
     assert list(accuracy.index) == list(METHODS)
     assert (accuracy.drop("majority") > accuracy["majority"] + 0.1).all()

@@ -90,6 +90,8 @@ METHODS = {
         Method("none", "majority", "Majority class", trials.majority),
     )
 }
+ON_REQUEST = [name for name, model in MODELS.items() if model.preset]
+USUAL_METHODS = [name for name in METHODS if name not in ON_REQUEST]
 
 
 def find_methods(wanted: Any) -> list[Method]:
@@ -99,7 +101,7 @@ def find_methods(wanted: Any) -> list[Method]:
     elif hasattr(wanted, "fit") or isinstance(wanted, str) or not isinstance(wanted, Iterable | None):
         wanted = [wanted]
     found: dict[str, Method] = {}
-    for entry in METHODS if wanted is None else wanted:
+    for entry in USUAL_METHODS if wanted is None else wanted:
         method = _named(entry) if isinstance(entry, str) else _users_own(entry, {*METHODS, *found})
         found[method.name] = method
     if not found:

@@ -1,6 +1,6 @@
 """What each pruning step does to a list of rules and to its accuracy, and how the list decides a row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from fpc_core.evaluation.folds import Fold, Folds
 from fpc_core.evaluation.judging.cautions import own_cuts
 from fpc_core.evaluation.learning_set import LearningSet
+from fpc_core.items.inputs import with_roles
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.rules.mining import Rules
 from fpc_core.learners.rules.rule_list import RuleList
@@ -65,6 +66,16 @@ def study_rules(
     whole: LearningSet, folds: Folds, model: RuleClassifier | None, progress: Progress | None
 ) -> RuleStudy:
     model = model or RuleClassifier()
+    if model.roles:
+        table, key = with_roles(whole.table, model.roles), f" roles {model.roles}"
+        whole, *trains = (
+            replace(own, table=table, key=own.key + key)
+            for own in (whole, *(fold.train for fold in folds.parts))
+        )
+        folds = replace(
+            folds,
+            parts=tuple(replace(fold, train=own) for fold, own in zip(folds.parts, trains, strict=True)),
+        )
     training, votings = (
         whole.training(model.settings()),
         [*dict.fromkeys(["first", "majority", model.voting])],

@@ -8,7 +8,7 @@ import streamlit as st
 
 from fpc_core import figures
 from fpc_core.evaluation.comparing.comparison import Comparison
-from fpc_core.evaluation.comparing.methods import METHODS, headline_methods
+from fpc_core.evaluation.comparing.methods import METHODS, ON_REQUEST, USUAL_METHODS, headline_methods
 from fpc_core.evaluation.judging.curves import CURVES, gains_sentence
 from fpc_core.messages.notes import find_note
 from fpc_core.messages.wording import quote
@@ -26,7 +26,7 @@ _MERE_SCORES = "gives scores, which rank rows but are no probabilities"
 def choose_methods(work: OpenWorkspace) -> tuple[list[str], bool]:
     """The verdict's two come first. Also whether to add the optimistic rows."""
     first, left_out = headline_methods(work.settings)[:2], _names("without") or []
-    others = [name for name in METHODS if name not in first]
+    others = [name for name in USUAL_METHODS if name not in first]
 
     def tick(name: str, is_on: bool) -> None:
         names = {*(_names("without") or []), name} - ({name} if is_on else set())
@@ -34,11 +34,20 @@ def choose_methods(work: OpenWorkspace) -> tuple[list[str], bool]:
 
     can_peek = not work.split.test
     peeking = can_peek and parameter("selection_first") == "true"
+    with_published = parameter("published_rules") == "true"
     with st.popover("Choose methods"):
         for name in others:
             control(
                 st.checkbox, METHODS[name].label, f"run {name}", name not in left_out, partial(tick, name)
             )
+        control(
+            st.toggle,
+            "Also CBA, CMAR and CPAR",
+            "published_rules",
+            with_published,
+            lambda is_on: set_parameters(published_rules="true" if is_on else None),
+            help="The rule classifiers of the lecture, with the settings of their papers.",
+        )
         if can_peek:
             control(
                 st.toggle,
@@ -48,7 +57,7 @@ def choose_methods(work: OpenWorkspace) -> tuple[list[str], bool]:
                 lambda is_on: set_parameters(selection_first="true" if is_on else None),
                 help="Lets cuts, mining and selection see the test rows too, to show how much that flatters.",
             )
-    return first + [name for name in others if name not in left_out], peeking
+    return first + [name for name in others if name not in left_out] + ON_REQUEST * with_published, peeking
 
 
 def label_estimate(notes: Sequence[str]) -> list[str]:
