@@ -60,7 +60,7 @@ def pruning(rules: RuleStudy) -> go.Figure:
             ("first", "First rule", style.PATTERNS, "solid"),
             ("majority", "Majority vote", style.ITEMS, "dash"),
             ("chi_squared", "Weighted χ² vote", style.ALERT, "dot"),
-            ("best", "Best five", style.ALERT, "dot"),
+            ("best_five", "Best five", style.ALERT, "dot"),
         )
         if column in steps
     ]

@@ -74,7 +74,7 @@ HEADINGS = {
     "first": _share("Accuracy, first rule"),
     "majority": _share("Accuracy, majority vote"),
     "chi_squared": _share("Accuracy, weighted χ² vote"),
-    "best": _share("Accuracy, best five"),
+    "best_five": _share("Accuracy, best five"),
     "vote": Heading("Vote", "What it adds for its class.", 2),
     "rows": Heading("Training rows", digits=0),
     "points": Heading("Points", digits=0),

@@ -11,7 +11,7 @@ from fpc_core.items.recipe import Recipe
 from fpc_core.items.vocabulary import Vocabulary, itemise
 from fpc_core.learners.head import Head
 from fpc_core.learners.rules.mining import Rules
-from fpc_core.learners.rules.rule_list import ONLY_DEFAULT
+from fpc_core.learners.rules.rule_list import ONLY_DEFAULT, RuleList, vote_scale
 from fpc_core.learners.smoothing import Forecast, choose_smoothing
 from fpc_core.learners.training import Rows, Training
 from fpc_core.models.base import TableClassifier
@@ -47,7 +47,7 @@ class RuleClassifier(TableClassifier):
         Keep this many at most, after that pruning.
     final_cut : bool
         After `coverage`, end the list where it and its default class make the fewest training errors.
-    voting : {"first", "majority", "chi_squared", "best"}
+    voting : {"first", "majority", "chi_squared", "best_five"}
         Follow the first rule that matches, or the class whose matching rules are the most, have the largest
         sum of weighted χ², or have the highest mean Laplace accuracy among their best five.
     max_length, max_patterns, binning, n_bins, cuts
@@ -151,12 +151,23 @@ class RuleClassifier(TableClassifier):
         if not len(rules):
             self.notes_ += (ONLY_DEFAULT,)
 
+        held_out: list[tuple[RuleList, Rows, ItemBits]] = []
+
         def refit(train: np.ndarray, test: np.ndarray) -> Forecast:
             some, known = frame.take(train), labels[train]
             vocabulary = itemise(training.vocabulary.features, some, known, recipe)
             table = ItemBits.pack(vocabulary.masks(some), known, len(self.classes_))
             *_, (_, inner, _) = self.stages(Training(vocabulary, table, self.classes_))
-            return inner.to_list(self.voting).forecast(Rows(vocabulary, frame.take(test)))
+            held_out.append(
+                (
+                    inner.to_list(self.voting),
+                    Rows(vocabulary, frame.take(test)),
+                    ItemBits.pack([], labels[test]),
+                )
+            )
+            return held_out[-1][0].forecast(held_out[-1][1])
 
         smoothing = choose_smoothing(refit, labels, self.split_, self.class_weights_)
-        return training.vocabulary, replace(rules.to_list(self.voting), smoothing=smoothing)
+        return training.vocabulary, replace(
+            rules.to_list(self.voting), smoothing=smoothing, vote_scale=vote_scale(held_out)
+        )

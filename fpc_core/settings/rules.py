@@ -61,7 +61,12 @@ class RuleSettings(Declared):
         "Voting",
         "Follow the first rule that matches, or let all that match vote.",
         one_of(
-            {"first": "First rule", "majority": "Majority", "chi_squared": "Weighted χ²", "best": "Best five"}
+            {
+                "first": "First rule",
+                "majority": "Majority",
+                "chi_squared": "Weighted χ²",
+                "best_five": "Best five",
+            }
         ),
     )
 
@@ -78,5 +83,5 @@ RULE_PRESETS: dict[str, dict[str, Any]] = {
         "cover_times": 4,
         "voting": "chi_squared",
     },
-    "cpar": _UNPRUNED | {"search": "foil", "coverage": False, "voting": "best", "max_length": None},
+    "cpar": _UNPRUNED | {"search": "foil", "coverage": False, "voting": "best_five", "max_length": None},
 }

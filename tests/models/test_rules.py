@@ -102,8 +102,8 @@ def test_the_final_cut_is_the_shortest_list_with_the_fewest_errors(data):
 def test_the_default_list_is_never_worse_than_the_commonest_class(seed):
     rng = np.random.default_rng(seed)
     X, y = pd.DataFrame(rng.choice(list("abcd"), (600, 9))), rng.random(600) < 0.06
-    assert RuleClassifier(min_confidence=0.1).fit(X, y).score(X, y) >= 1 - y.mean()
-    assert RuleClassifier(min_confidence=0.1, final_cut=False).fit(X, y).score(X, y) < 1 - y.mean()
+    uncut, cut = (RuleClassifier(0.1, 0.1, max_length=2, final_cut=own).fit(X, y) for own in (False, True))
+    assert cut.score(X, y) >= 1 - y.mean() > uncut.score(X, y)
 
 
 def test_the_default_counts_only_the_rows_that_reach_it(data):
@@ -116,7 +116,7 @@ def chi_squared(rows, is_own):
 
 
 def test_cmar_prunes_and_votes_as_its_paper_says(data):
-    X, y, items = data
+    X, y, _ = data
     every = fit(data, max_length=3)[1]
     general = [
         rule for at, rule in enumerate(every) if not any({*other[0]} < {*rule[0]} for other in every[:at])

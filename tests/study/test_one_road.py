@@ -75,7 +75,7 @@ def test_three_doors_give_one_verdict(fpc, seed):
     assert {
         verdict(page),
         str(Study(data.X, data.y).evaluate().verdict),
-        str(compare(frame.drop(columns="churn"), frame["churn"], methods=command["recall"]).verdict),
+        str(compare(frame.drop(columns="churn"), frame["churn"], methods=[*command["recall"]]).verdict),
     } == {command["verdict"]["sentence"]}
 
 
@@ -118,7 +118,13 @@ def shop(rows=90):
     tenure, support = rng.integers(0, 40, rows), rng.choice(["yes", "no"], rows)
     mark = np.where(support == "yes", 9, 3) + (tenure > 24) * 5 * (rng.random(rows) < 0.9)
     return pd.DataFrame(
-        {"Tenure": tenure, "techsupport": support, "Shop": np.arange(rows) % 30, "MARK": mark}
+        {
+            "Tenure": tenure,
+            "techsupport": support,
+            "Shop": np.arange(rows) % 30,
+            "visit": rng.random(rows).round(3),
+            "MARK": mark,
+        }
     )
 
 

@@ -113,7 +113,7 @@ class Rules:
         if voting == "chi_squared":
             most = self.chi_squared(np.minimum(self.counts.sum(axis=1), sizes[self.labels]))
             weights = self.chi_squared(self.right).clip(0) ** 2 / np.where(most > 0, most, np.inf)
-        elif voting == "best":
+        elif voting == "best_five":
             weights = self.laplace_accuracy
         return RuleList(
             self.itemsets,
@@ -124,7 +124,7 @@ class Rules:
             by_vote=voting != "first",
             reached=reached[:-1],
             weights=weights,
-            best=_BEST_VOTERS * (voting == "best"),
+            best=_BEST_VOTERS * (voting == "best_five"),
         )
 
     def _reached(self) -> np.ndarray:

@@ -1,5 +1,6 @@
 """A fitted list of rules, best first, with a default class."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +10,11 @@ from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.attribution.patterns import add_pattern_shares
 from fpc_core.learners.head import Head, Program, Shape, are_ids
 from fpc_core.learners.linear import Linear
+from fpc_core.learners.rules.votes import VoteScale, fit_vote_scale
 from fpc_core.learners.smoothing import Forecast, Smoothing, base_rates
 from fpc_core.learners.training import Rows
 from fpc_core.messages.notes import Note, Remedy
-from fpc_core.patterns.bitsets import NO_ITEM, first_covering
+from fpc_core.patterns.bitsets import NO_ITEM, ItemBits, first_covering
 from fpc_core.patterns.pattern_set import words
 from fpc_core.runtime.cancel import checkpoint
 from fpc_core.runtime.kernel import for_kernel
@@ -47,6 +49,7 @@ class RuleList(Head):
     smoothing: Smoothing | None = None
     weights: np.ndarray | None = None
     best: int = 0
+    vote_scale: VoteScale | None = None
 
     @property
     def shape(self) -> Shape:
@@ -74,27 +77,27 @@ class RuleList(Head):
         """The probabilities where each rule decides, and last where none matches."""
         return self._chances(self.smoothing)
 
-    @property
-    def vote_extras(self) -> np.ndarray:
-        """For each rule as the first to match, what is added to the votes. It wins a tie."""
-        return self._vote_extras(self.smoothing)
-
     def probabilities(self, rows: Rows) -> np.ndarray:
-        return self.forecast(rows)(self.smoothing)
+        first = self.first(rows)
+        found = self.chances[first]
+        if self.by_vote:
+            matched, scale = first < self.size, self._scale
+            tallies, leading = self.tallies(rows, first)
+            odds = tallies**scale.power + np.array(scale.doubts)[leading, None]
+            found[matched] = odds / odds.sum(axis=1, keepdims=True)
+        return found
 
     def forecast(self, rows: Rows) -> Forecast:
-        first = self._first(rows, np.arange(self.size))
-        if not self.by_vote:
-            return lambda smoothing: self._chances(smoothing)[first]
+        """By the first rule."""
+        first = self.first(rows)
+        return lambda smoothing: self._chances(smoothing)[first]
+
+    def tallies(self, rows: Rows, first: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For the rows that a rule matches: the votes, in which the `first` wins a tie, and its class."""
         matched = first < self.size
-        votes = self.votes(rows)[matched]
-
-        def under(smoothing: Smoothing | None) -> np.ndarray:
-            found = self._chances(smoothing)[first]
-            found[matched] = votes + self._vote_extras(smoothing)[first[matched]]
-            return found / found.sum(axis=1, keepdims=True)
-
-        return under
+        return self.votes(rows)[matched] / self._unit + self._edges[first[matched]], self.labels[
+            first[matched]
+        ]
 
     def votes(self, rows: Rows) -> np.ndarray:
         """Rows by classes."""
@@ -115,7 +118,7 @@ class RuleList(Head):
 
         def tally(label: int) -> str:
             own = np.flatnonzero(self.labels == label)
-            voters, ballots = [tests[at] for at in own], self._ballots[own, label]
+            voters, ballots = [tests[at] for at in own], self._ballots[own, label] / self._unit
             return (
                 program.mean_of_first(voters, ballots, self.best)
                 if self.best
@@ -126,8 +129,14 @@ class RuleList(Head):
         first, *votes = program.step("rule", [program.first_passed(tests), *tallies])
         if not self.by_vote:
             return [program.lookup(first, own) for own in self.chances.T]
-        extras = np.vstack([self.vote_extras, self.chances[-1]]).T
-        return [f"{vote} + {program.lookup(first, own)}" for vote, own in zip(votes, extras, strict=True)]
+        scale, odds = self._scale, []
+        doubts = np.array(scale.doubts)[self.labels]
+        for vote, edges, chance in zip(votes, self._edges.T, self.chances[-1], strict=True):
+            tally = f"({vote} + {program.lookup(first, np.append(edges, 0))})"
+            odds.append(
+                f"{' * '.join([tally] * scale.power)} + {program.lookup(first, np.append(doubts, chance))}"
+            )
+        return odds
 
     @property
     def _sides(self) -> np.ndarray:
@@ -137,9 +146,19 @@ class RuleList(Head):
     def _ballots(self) -> np.ndarray:
         return self._sides if self.weights is None else self._sides * self.weights[:, None]
 
-    def _vote_extras(self, smoothing: Smoothing | None) -> np.ndarray:
-        edge = 0.01 if self.weights is None else 1e-7
-        return edge * self._sides + (smoothing or Smoothing()).strength / len(self.default)
+    @property
+    def _unit(self) -> float:
+        """χ² grows with the rows, and an inner fold has fewer."""
+        return 1.0 if self.weights is None or self.best else float(self.class_counts.sum())
+
+    @property
+    def _edges(self) -> np.ndarray:
+        return self._sides * (0.01 if self.weights is None else 1e-9)
+
+    @property
+    def _scale(self) -> VoteScale:
+        doubt = (self.smoothing or Smoothing()).strength / len(self.default)
+        return self.vote_scale or VoteScale(1, (doubt,) * len(self.default))
 
     def _chances(self, smoothing: Smoothing | None) -> np.ndarray:
         decided, each = np.append(self.labels, self.default.argmax()), np.arange(self.size + 1)
@@ -156,7 +175,7 @@ class RuleList(Head):
 
     def deciding(self, rows: Rows, predicted: np.ndarray) -> np.ndarray:
         """Each row's first matching rule, or in a vote the first for its class. `size` stands for none."""
-        first = self._first(rows, np.arange(self.size))
+        first = self.first(rows)
         for label in np.unique(predicted) if self.by_vote else ():
             own = self._first(rows, np.flatnonzero(self.labels == label))
             first = np.where((predicted == label) & (own < self.size), own, first)
@@ -195,6 +214,9 @@ class RuleList(Head):
             and are_ids(self.labels, range(n_classes))
             and (self.labels.shape, self.default.shape) == ((size,), (n_classes,))
             and (self.weights is None or (self.weights.shape == (size,) and bool((self.weights >= 0).all())))
+            and len(self._scale.doubts) == n_classes
+            and min(self._scale.doubts) > 0
+            and 0 < self._scale.power <= 8
             and all(np.shape(table) == (size, n_classes) for table in tables)
         )
 
@@ -217,6 +239,9 @@ class RuleList(Head):
             }
         )
 
+    def first(self, rows: Rows) -> np.ndarray:
+        return self._first(rows, np.arange(self.size))
+
     def _first(self, rows: Rows, among: np.ndarray) -> np.ndarray:
         """The first of these rules that matches each row, or one past the last rule."""
         checkpoint()
@@ -235,3 +260,13 @@ class RuleList(Head):
         won = "most matching rules agree" if self.weights is None else "its matching rules weigh most"
         lead = f"{won}; the best is " if self.by_vote and label == self.labels[at] else ""
         return f"{lead}{pattern} ({counts[label]:,} of {counts.sum():,} rows)"
+
+
+def vote_scale(held_out: Iterable[tuple[RuleList, Rows, ItemBits]]) -> VoteScale | None:
+    """From each inner fold's list, with its held-out rows and their labels. None if no rule voted."""
+    parts = []
+    for rules, rows, truth in held_out:
+        if rules.by_vote and (matched := (first := rules.first(rows)) < rules.size).any():
+            weights = np.ones(len(rows)) if truth.weights is None else truth.weights
+            parts.append((*rules.tallies(rows, first), truth.labels[matched], weights[matched]))
+    return fit_vote_scale(*map(np.concatenate, zip(*parts, strict=True))) if parts else None

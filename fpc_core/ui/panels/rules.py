@@ -16,8 +16,8 @@ from fpc_core.ui.state.groups import choose, chosen
 from fpc_core.ui.state.view import parameter, set_parameters
 
 _PUBLISHED = {
-    "cba": "Rules with 1% support and 50% confidence, pruned by pessimistic error and coverage, and cut where "
-    "the list errs least (Liu, Hsu and Ma, 1998).",
+    "cba": "Rules with 1% support and 50% confidence, pruned by pessimistic error and coverage, and cut "
+    "where the list errs least (Liu, Hsu and Ma, 1998).",
     "cmar": "Rules with 1% support and 50% confidence that no more general rule beats and that χ² bears out, "
     "until each row is covered four times (Li, Han and Pei, 2001).",
     "cpar": "Rules grown an item at a time by FOIL gain, on rows that fade as they are covered "
