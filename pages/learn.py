@@ -4,20 +4,21 @@ import streamlit as st
 
 from fpc_core.teaching.lessons import LESSONS
 from fpc_core.ui.panels import lesson
+from fpc_core.ui.state.controls import control
+from fpc_core.ui.state.visitor import visitor
 
 names = list(LESSONS)
 asked = st.query_params.get("lesson", "").strip().lower()
 by_number = {str(number): name for number, name in enumerate(names, start=1)}
-name = st.segmented_control(
+name = visitor().left_open["lesson"] = asked if asked in LESSONS else by_number.get(asked, names[0])
+control(
+    st.segmented_control,
     "Lesson",
-    names,
-    format_func=lambda name: f"{names.index(name) + 1} {LESSONS[name].short_title}",
-    default=asked if asked in LESSONS else by_number.get(asked, names[0]),
-    key="lesson",
+    "lesson",
+    name,
+    lambda name: st.query_params.update(lesson=name),
+    {own: f"{number} {LESSONS[own].short_title}" for number, own in by_number.items()},
     required=True,
     label_visibility="collapsed",
-    persist_state="session",
 )
-if asked != name:
-    st.query_params["lesson"] = name
 lesson.draw(LESSONS[name])
