@@ -13,7 +13,7 @@ from .evaluation.comparing.rule_study import RuleStudy as RuleStudy
 from .evaluation.comparing.tuning import Tuning as Tuning
 from .evaluation.exploring.exploration import Exploration as Exploration
 from .evaluation.exploring.trace import Trace as Trace
-from .evaluation.judging.operating_point import Line as Line
+from .evaluation.judging.operating_point import OperatingPoint as OperatingPoint
 from .evaluation.judging.verdict import Verdict as Verdict
 from .findings.columns import Importance as Importance
 from .findings.results import Finding as Finding

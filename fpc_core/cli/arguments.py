@@ -5,7 +5,7 @@ from typing import Any
 
 from fpc_core.messages.errors import FPCError
 from fpc_core.settings.declaration import Declared
-from fpc_core.settings.judging import Judging, LineSettings
+from fpc_core.settings.judging import Judging, ThresholdSettings
 from fpc_core.settings.learning import PRESETS, Settings
 from fpc_core.settings.table import OFF, SplitSettings, TableSettings
 from fpc_core.settings.text import read_number, setting_text
@@ -89,7 +89,9 @@ def typed(options: argparse.Namespace, kind: type[Declared]) -> dict[str, str]:
 def add_judging(parser: argparse.ArgumentParser, with_threshold: bool = False) -> None:
     add_settings(parser, Judging, "judging")
     if with_threshold:
-        add_settings(parser, LineSettings, "the threshold (a probability, two costs, or a number of rows)")
+        add_settings(
+            parser, ThresholdSettings, "the threshold (a probability, two costs, or a number of rows)"
+        )
 
 
 def add_split(parser: argparse.ArgumentParser, *more: str) -> Any:

@@ -15,7 +15,7 @@ from fpc_core.data.source import Source
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import worded
 from fpc_core.settings.declaration import Stage
-from fpc_core.settings.judging import LineSettings
+from fpc_core.settings.judging import ThresholdSettings
 from fpc_core.settings.learning import Settings
 from fpc_core.settings.table import OFF, TableSettings
 from fpc_core.settings.text import typed_form
@@ -24,7 +24,7 @@ from fpc_core.study.workspace import GROUPS, Workspace
 from fpc_core.study.workspace_file import applied, read_workspace
 
 # One flag of such a set takes the place of all that a workspace file says about it.
-_TOGETHER = (("groups", "order", "test", "copies_together"), tuple(LineSettings.declared()))
+_TOGETHER = (("groups", "order", "test", "copies_together"), tuple(ThresholdSettings.declared()))
 
 
 def file_or_sample(options: Namespace, path: str | None = None, class_names: bool = False) -> Source:

@@ -81,6 +81,3 @@ class ThresholdSettings(Declared):
                 Note("threshold", "A threshold and a number of rows would set two thresholds.", one)
             )
         return self
-
-
-LineSettings = ThresholdSettings

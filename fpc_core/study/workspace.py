@@ -9,7 +9,7 @@ from fpc_core.data.table import match_names
 from fpc_core.models.choice import ModelSettings
 from fpc_core.settings.declaration import Declared, Setting
 from fpc_core.settings.findings import FindingSettings
-from fpc_core.settings.judging import Judging, LineSettings
+from fpc_core.settings.judging import Judging, ThresholdSettings
 from fpc_core.settings.learning import Settings
 from fpc_core.settings.rules import RuleSettings
 from fpc_core.settings.table import OFF, SplitSettings, TableSettings
@@ -20,7 +20,7 @@ GROUPS: tuple[type[Declared], ...] = (
     SplitSettings,
     Settings,
     Judging,
-    LineSettings,
+    ThresholdSettings,
     ModelSettings,
     RuleSettings,
     FindingSettings,

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from fpc_core import FPCError
 from fpc_core.cli import main
-from fpc_core.settings.judging import LineSettings
+from fpc_core.settings.judging import ThresholdSettings
 from fpc_core.settings.text import read_number, read_numbers, read_settings, setting_text
 
 
@@ -20,13 +20,13 @@ from fpc_core.settings.text import read_number, read_numbers, read_settings, set
     ],
 )
 def test_every_box_reads_a_number_alike(typed, number):
-    assert read_number(typed) == read_settings(LineSettings(), {"miss_cost": typed}).miss_cost == number
+    assert read_number(typed) == read_settings(ThresholdSettings(), {"miss_cost": typed}).miss_cost == number
     assert read_numbers(f"{typed}; 7") == (number, 7)
 
 
 def test_a_comma_that_could_be_either_is_a_question(capsys):
     with pytest.raises(FPCError, match=r"Write 1500 or 1\.500"):
-        read_settings(LineSettings(), {"miss_cost": "1,500"})
+        read_settings(ThresholdSettings(), {"miss_cost": "1,500"})
     assert main(["evaluate", "iris", "--miss-cost", "1,500", "--alarm-cost", "1"]) == 2
     assert "Write 1500 or 1.500" in capsys.readouterr().err
 

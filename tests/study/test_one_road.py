@@ -14,7 +14,7 @@ from fpc_core import FPCError, Study, compare, load_model, prepare, read_table
 from fpc_core.cli import main
 from fpc_core.data.source import Source
 from fpc_core.models.choice import ModelSettings
-from fpc_core.settings.judging import Judging, LineSettings
+from fpc_core.settings.judging import Judging, ThresholdSettings
 from fpc_core.settings.learning import Settings
 from fpc_core.settings.rules import RuleSettings
 from fpc_core.settings.table import TableSettings
@@ -138,7 +138,7 @@ def test_a_version_1_file_opens_whole():
         "model": "scorecard",
         "without_columns": ("TechSupport",),
     }
-    assert (saved.chosen(Judging()).metric, saved.chosen(LineSettings()).threshold) == ("auc", 0.3)
+    assert (saved.chosen(Judging()).metric, saved.chosen(ThresholdSettings()).threshold) == ("auc", 0.3)
     assert (saved.chosen(RuleSettings()).max_rules, saved.choices["question"]) == (5, "columns")
 
 

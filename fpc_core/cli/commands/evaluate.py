@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from fpc_core.cli.arguments import add_data, add_judging, add_settings, add_study
 from fpc_core.cli.outputs import check_output, write_out
-from fpc_core.settings.judging import LineSettings
+from fpc_core.settings.judging import ThresholdSettings
 
 if TYPE_CHECKING:
     from fpc_core.evaluation.comparing.comparison import Comparison
-    from fpc_core.evaluation.judging.operating_point import Line
+    from fpc_core.evaluation.judging.operating_point import OperatingPoint
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,7 +33,7 @@ def run(options: Namespace) -> None:
 
     output = check_output(options.out_of_fold, options.data, options.test, options.workspace)
     work = load(options)
-    settings, wanted = work.settings, work.workspace.chosen(LineSettings()).checked()
+    settings, wanted = work.settings, work.workspace.chosen(ThresholdSettings()).checked()
     with studying.working(options.scheduler) as progress:
         result = work.study.compare(
             settings,
@@ -51,7 +51,7 @@ def run(options: Namespace) -> None:
         studying.write_text(result, *_details(result, line))
 
 
-def _details(result: "Comparison", line: "Line | None") -> list[str]:
+def _details(result: "Comparison", line: "OperatingPoint | None") -> list[str]:
     from fpc_core.evaluation.judging.curves import gains_sentence
 
     labels = [score.label for score in result.scores.values()]
@@ -63,7 +63,7 @@ def _details(result: "Comparison", line: "Line | None") -> list[str]:
     ]
 
 
-def _content(result: "Comparison", line: "Line | None") -> dict[str, Any]:
+def _content(result: "Comparison", line: "OperatingPoint | None") -> dict[str, Any]:
     from fpc_core.cli.studying import record, records
 
     classes = [str(name) for name in result.classes]

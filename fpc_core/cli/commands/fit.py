@@ -10,7 +10,7 @@ from fpc_core.messages.notes import worded
 from fpc_core.models.choice import ModelSettings
 from fpc_core.models.registry import MODELS
 from fpc_core.settings.checks import check_choice
-from fpc_core.settings.judging import Judging, LineSettings
+from fpc_core.settings.judging import Judging, ThresholdSettings
 from fpc_core.settings.learning import Settings
 from fpc_core.settings.metrics import METRICS
 from fpc_core.settings.rules import RuleSettings
@@ -41,7 +41,7 @@ def run(options: Namespace) -> None:
     from fpc_core.models.text import model_text
 
     output, work = check_output(options.output, options.data, options.test), load(options)
-    wanted = work.workspace.chosen(LineSettings()).checked()
+    wanted = work.workspace.chosen(ThresholdSettings()).checked()
     model = work.model(**_asked(options, work), focus=work.judging.focus)
     threshold, result = wanted.fixed_threshold, None
     if wanted.capacity:  # Where that many rows are flagged, on training rows that each model did not see.
@@ -100,7 +100,7 @@ def _cross_validated(study: "Study", model: Any, judging: Judging) -> "Compariso
         )
 
 
-def _score_text(result: "Comparison", wanted: LineSettings) -> str:
+def _score_text(result: "Comparison", wanted: ThresholdSettings) -> str:
     has_line, lines = wanted.threshold is not None, [result.tested.how]
     for name in dict.fromkeys([result.metric, "accuracy", "auc"]):
         metric, (own, guess) = METRICS[name], result.intervals(name).itertuples()

@@ -77,6 +77,3 @@ def _threshold(wanted: ThresholdSettings, scores: np.ndarray, flagged: np.ndarra
 
 def _share(part: int, whole: int) -> float:
     return part / whole if whole else np.nan
-
-
-Line = OperatingPoint

@@ -4,7 +4,7 @@ import streamlit as st
 
 from fpc_core.evaluation.comparing.comparison import Comparison
 from fpc_core.messages.wording import quote
-from fpc_core.settings.judging import LineSettings
+from fpc_core.settings.judging import ThresholdSettings
 from fpc_core.ui.state.controls import attempt, complaint
 from fpc_core.ui.state.groups import choose, chosen
 from fpc_core.web import WEB
@@ -16,12 +16,12 @@ _HTML, _CSS = ((_HERE / f"line.{kind}").read_text(encoding="utf-8") for kind in 
 
 
 def draggable_line(result: Comparison, method: str) -> None:
-    rows, declared = result.scored(method), LineSettings.declared()
+    rows, declared = result.scored(method), ThresholdSettings.declared()
     assert rows.focus is not None
     scores, hits, alarms = (values.tolist() for values in rows.ranking(rows.focus))
     data = {
         "ranking": {"scores": scores, "hits": hits, "alarms": alarms, "tableRows": result.tested.table_rows},
-        "wanted": chosen(LineSettings()).to_dict(),
+        "wanted": chosen(ThresholdSettings()).to_dict(),
         "fields": {name: [own.title, own.help] for name, own in declared.items()},
         "focus": quote(result.focus),
         "scale": "Probability" if result.scores[method].is_calibrated else "Score",
@@ -34,4 +34,4 @@ def draggable_line(result: Comparison, method: str) -> None:
 
 def _keep() -> None:
     if isinstance(wanted := st.session_state[_KEY].get("wanted"), dict):
-        choose(LineSettings(), **{name: wanted.get(name) for name in LineSettings.declared()})
+        choose(ThresholdSettings(), **{name: wanted.get(name) for name in ThresholdSettings.declared()})

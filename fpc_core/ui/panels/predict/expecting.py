@@ -14,7 +14,7 @@ from fpc_core.messages.wording import quote
 from fpc_core.models.choice import ModelSettings
 from fpc_core.models.registry import MODELS, make_model
 from fpc_core.runtime.request import Progress, Request
-from fpc_core.settings.judging import Judging, LineSettings
+from fpc_core.settings.judging import Judging, ThresholdSettings
 from fpc_core.settings.learning import Settings
 from fpc_core.settings.metrics import METRICS, find_focus
 from fpc_core.study.opening import OpenWorkspace
@@ -41,7 +41,7 @@ def tested(work: OpenWorkspace, own: ModelSettings) -> Expected | None:
 
 
 def threshold_for(
-    wanted: LineSettings, work: OpenWorkspace, own: ModelSettings, found: Expected | None
+    wanted: ThresholdSettings, work: OpenWorkspace, own: ModelSettings, found: Expected | None
 ) -> float | None:
     """None until it is known. A line for so many rows is placed on training rows, never on the test table."""
     if wanted.capacity is None:
@@ -74,7 +74,7 @@ def _expected(
     )
 
 
-def summary(found: Expected, wanted: LineSettings | None, threshold: float | None) -> None:
+def summary(found: Expected, wanted: ThresholdSettings | None, threshold: float | None) -> None:
     parts = []
     if found.result.metric != "accuracy":
         parts.append(f"Expect {found.judged.metric.in_words} {_with_interval(found.judged)}.")
@@ -109,17 +109,17 @@ def cost_of_leaving_out(found: Expected) -> None:
     )
 
 
-def wanted_line() -> LineSettings | None:
+def wanted_line() -> ThresholdSettings | None:
     """None while no line, or half of one, is asked for."""
     try:
-        wanted = chosen(LineSettings()).checked()
+        wanted = chosen(ThresholdSettings()).checked()
     except FPCError:
         return None
     return wanted if wanted.changes() else None
 
 
 def line_controls(work: OpenWorkspace, threshold: float | None) -> None:
-    asked, whole = chosen(LineSettings()), work.study.whole
+    asked, whole = chosen(ThresholdSettings()), work.study.whole
     focus = whole.classes[find_focus(work.judging.focus, whole.classes, whole.class_counts)]
     state = "the likeliest class" if threshold is None else f"{quote(focus)} from {threshold:.3g}"
     with folded(f"Predict {text.literal(state)}", "line") as panel:
@@ -131,7 +131,7 @@ def line_controls(work: OpenWorkspace, threshold: float | None) -> None:
             "interest."
         )
         with st.container(horizontal=True):
-            settings_controls(LineSettings(), width=160)
+            settings_controls(ThresholdSettings(), width=160)
         try:
             asked.checked()
         except FPCError as error:
@@ -142,6 +142,6 @@ def line_controls(work: OpenWorkspace, threshold: float | None) -> None:
                 st.button(
                     "Remove the line",
                     on_click=choose,
-                    args=(LineSettings(),),
-                    kwargs=LineSettings().to_dict(),
+                    args=(ThresholdSettings(),),
+                    kwargs=ThresholdSettings().to_dict(),
                 )
