@@ -168,6 +168,6 @@ class RuleClassifier(TableClassifier):
             return held_out[-1][0].forecast(held_out[-1][1])
 
         smoothing = choose_smoothing(refit, labels, self.split_, self.class_weights_)
-        return training.vocabulary, replace(
-            rules.to_list(self.voting), smoothing=smoothing, vote_scale=vote_scale(held_out)
-        )
+        if scale := vote_scale(held_out):
+            self.class_weights_ = np.array(scale.bias)
+        return training.vocabulary, replace(rules.to_list(self.voting), smoothing=smoothing, vote_scale=scale)

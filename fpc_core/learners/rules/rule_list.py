@@ -75,7 +75,12 @@ class RuleList(Head):
     @property
     def chances(self) -> np.ndarray:
         """The probabilities where each rule decides, and last where none matches."""
-        return self._chances(self.smoothing)
+        chances = self._chances(self.smoothing)
+        if self.vote_scale:  # The bias is taken out of every row, and the default must stay the likeliest.
+            odds, own = chances[-1] * self.vote_scale.bias, self.default.argmax()
+            odds = np.where(np.arange(len(odds)) == own, odds, np.minimum(odds, 0.999 * odds[own]))
+            chances[-1] = odds / odds.sum()
+        return chances
 
     def probabilities(self, rows: Rows) -> np.ndarray:
         first = self.first(rows)
@@ -215,7 +220,8 @@ class RuleList(Head):
             and (self.labels.shape, self.default.shape) == ((size,), (n_classes,))
             and (self.weights is None or (self.weights.shape == (size,) and bool((self.weights >= 0).all())))
             and len(self._scale.doubts) == n_classes
-            and min(self._scale.doubts) > 0
+            and len(self._scale.bias) in (1, n_classes)
+            and min(*self._scale.doubts, *self._scale.bias) > 0
             and 0 < self._scale.power <= 8
             and all(np.shape(table) == (size, n_classes) for table in tables)
         )

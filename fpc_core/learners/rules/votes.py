@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 _POWERS = (1, 2, 4, 8)
-_DOUBTS = np.geomspace(1e-3, 30, 28)
+_ROUNDS, _STEADYING_ROWS = 6, 5
+_DOUBTS = np.geomspace(1e-3, 30, 16)
 
 
 @dataclass(frozen=True)
@@ -13,28 +14,33 @@ class VoteScale:
     """A class's odds are its votes to a `power`, plus a doubt. The winner of the vote stays the likeliest.
 
     There is a doubt for each class of the first matching rule, since one class's rules may be the more
-    overfitted.
+    overfitted. A vote may also favour a class throughout, as χ² does a rare one. `bias` holds that, as class
+    weights that the model takes out of its probabilities and not out of its predictions.
     """
 
     power: int
     doubts: tuple[float, ...]
+    bias: tuple[float, ...] = (1.0,)
 
 
 def fit_vote_scale(
     votes: np.ndarray, leading: np.ndarray, truth: np.ndarray, weights: np.ndarray
 ) -> VoteScale:
     """By log loss on held-out rows: their votes, their first rule's class, their own class and weight."""
-    n_classes, fits = votes.shape[1], []
+    n_classes, each, fits = votes.shape[1], np.arange(len(truth)), []
     unsure = 1 / (weights.sum() + 2)  # About each label, so that a few right rows do not prove certainty.
+    actual = np.bincount(truth, weights, n_classes) + _STEADYING_ROWS
     for power in _POWERS:
-        raised = votes**power
+        raised, bias = votes**power, np.ones(n_classes)
         doubts = _DOUBTS * (np.median(raised.max(axis=1)) or 1)
-        odds = raised + doubts[:, None, None]
-        logs = np.log(odds / odds.sum(axis=2, keepdims=True))
-        each = -weights * ((1 - unsure) * logs[:, np.arange(len(truth)), truth] + unsure * logs.mean(axis=2))
-        losses = each @ (leading[:, None] == np.arange(n_classes))
-        losses += unsure * losses.sum(axis=1, keepdims=True)  # A class that never leads follows the others.
-        fits.append(
-            (losses.min(axis=0).sum(), VoteScale(power, tuple(doubts[losses.argmin(axis=0)].tolist())))
-        )
+        for _ in range(_ROUNDS):
+            odds = (raised + doubts[:, None, None]) / bias
+            chances = odds / odds.sum(axis=2, keepdims=True)
+            logs = (1 - unsure) * np.log(chances[:, each, truth]) + unsure * np.log(chances).mean(axis=2)
+            losses = -(weights * logs) @ (leading[:, None] == np.arange(n_classes))
+            # A class that never leads follows the others.
+            best = (losses + unsure * losses.sum(axis=1, keepdims=True)).argmin(axis=0)
+            scale = VoteScale(power, tuple(doubts[best].tolist()), tuple(bias.tolist()))
+            fits.append((losses[best, np.arange(n_classes)].sum(), scale))
+            bias = bias * (weights @ chances[best[leading], each] + _STEADYING_ROWS) / actual
     return min(fits, key=lambda fit: fit[0])[1]
