@@ -25,7 +25,7 @@ def points(exploration: Exploration, patterns: Patterns, limit: int) -> Points:
         exploration.keys(patterns)[by_length], return_index=True, return_counts=True
     )
     patterns = patterns.take(by_length[first])
-    x, y = patterns.counts.sum(axis=1) / patterns.table.n_rows, exploration.heights(patterns)
+    x, y = patterns.counts.sum(axis=1) / patterns.table.total, exploration.heights(patterns)
     kept = thin(x, y, keys, limit)
     return Points(patterns.take(kept), x[kept], y[kept], sharing[kept], len(kept) < len(keys))
 

@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from fpc_core.data.dataset import Dataset
 from fpc_core.evaluation.comparing.comparison import Comparison
+from fpc_core.evaluation.exploring.disclosure import WHY_UNNAMED, for_others, is_sample
 from fpc_core.figures.comparing import accuracy, confusion
 from fpc_core.figures.findings import findings_html
 from fpc_core.figures.scatter import support_gain
@@ -32,7 +33,7 @@ def html_report(
 ) -> str:
     """`notes` say how the table was read."""
     result = study.evaluate(settings, **judging.to_dict())
-    sizes = count(len(data.y), "row"), count(data.X.shape[1], "column")
+    sizes = count(study.whole.n_rows, "row"), count(data.X.shape[1], "column")
     chosen = ", ".join(f"{key}={value!r}" for key, value in (settings.to_dict() | judging.changes()).items())
     parts = [
         f"<h1>What predicts {escape(data.target)} in {escape(name)}</h1>",
@@ -73,13 +74,15 @@ def _scores(result: Comparison) -> list[str]:
 
 
 def _patterns(study: Study, settings: Settings) -> list[str]:
-    found = study.explore(settings)
+    found, notes = study.explore(settings), []
+    if not is_sample(study.whole):
+        found, notes = for_others(found), [WHY_UNNAMED]
     picks = found.selected.to_frame()
     return [
         f"<h2>{count(len(picks), 'pattern')} selected from {len(found.patterns):,}</h2>",
         "<p>These were found on all rows, so their confidence is higher than new rows will show. "
         "Shuffled labels reach the dotted chance line, so a pattern under it may be luck.</p>",
-        _bullets(found.selected.notes),
+        _bullets([*found.selected.notes, *notes]),
         _chart(support_gain(found, chance=study.chance(settings))),
         html_table(picks, [*_PICKS, settings.measure, "marginal_gain"]),
     ]

@@ -52,7 +52,7 @@ def support_gain(
     'Information gain (bits)'
     """
     found, measure = exploration.patterns, exploration.settings.measure
-    sizes, n_rows = found.table.class_counts, found.table.n_rows
+    sizes, n_rows = found.table.class_counts, found.table.total
     layers = [
         ("Under min support", exploration.below, 600, {"color": style.FAINT, "size": 5}),
         (
@@ -158,7 +158,7 @@ def bound_line(measure: str, sizes: np.ndarray) -> dict[str, Any]:
 
 def _selected(exploration: Exploration, by_length: bool = False) -> list[dict[str, Any]]:
     picks = exploration.selected
-    x = picks.counts.sum(axis=1) / picks.table.n_rows
+    x = picks.counts.sum(axis=1) / picks.table.total
     cloud = Points(picks, x, exploration.heights(picks), np.ones(len(picks)), False)
     hovers = np.array([f"Pick {at}: {text}" for at, text in enumerate(_hovers(cloud), start=1)], object)
     x = picks.length + 0.05 + 0.25 * (np.arange(len(picks)) * 0.618 % 1) if by_length else x

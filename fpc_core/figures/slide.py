@@ -56,7 +56,7 @@ def image(explorations: Sequence[tuple[str, Exploration]], as_rows: bool, format
 
 def _panel(axes: Axes, name: str, exploration: Exploration, as_rows: bool) -> None:
     table, measure = exploration.patterns.table, exploration.settings.measure
-    whole = table.n_rows if as_rows else 1
+    whole = table.total if as_rows else 1
     curve = bound_line(measure, table.class_counts)
     axes.plot(whole * curve["x"], curve["y"], color="#333A45", linewidth=2, label=curve["name"], zorder=3)
     top = curve["y"].max() if measure == "information_gain" else 0
@@ -68,7 +68,7 @@ def _panel(axes: Axes, name: str, exploration: Exploration, as_rows: bool) -> No
             rows, heights = np.unique([patterns.counts.sum(axis=1), exploration.heights(patterns)], axis=1)
             # As pixels, so that a cloud of any size gives a small file with nothing thinned out.
             axes.scatter(
-                whole * rows / table.n_rows,
+                whole * rows / table.total,
                 heights,
                 8,
                 colour,

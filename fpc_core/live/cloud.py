@@ -1,10 +1,10 @@
 """The patterns that one view draws, and the settings that it can show without mining again."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from fpc_core.evaluation.exploring.exploration import is_quick_without_threshold, too_rare
+from fpc_core.evaluation.exploring.exploration import is_quick_without_threshold, joined, too_rare
 from fpc_core.evaluation.learning_set import LearningSet
 from fpc_core.patterns.bitsets import stack_itemsets
 from fpc_core.patterns.pattern_set import Patterns
@@ -83,9 +83,7 @@ def cloud_at(whole: LearningSet, floor: Settings) -> Cloud:
     if repr(floor.min_support) == "1":
         return Cloud(floor, mined, mined)
     rare = too_rare(whole, floor)
-    rare = rare.take(rare.order(_room(mined) - len(mined)))
-    itemsets, counts = stack_itemsets([mined.itemsets, rare.itemsets]), np.vstack([mined.counts, rare.counts])
-    return Cloud(floor, mined, replace(mined, itemsets=itemsets, counts=counts))
+    return Cloud(floor, mined, joined(mined, rare.take(rare.order(_room(mined) - len(mined)))))
 
 
 def row_keys(rows: np.ndarray) -> np.ndarray:

@@ -2,9 +2,9 @@
 
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from fpc_core.evaluation.comparing.comparison import Comparison, run_comparison
 from fpc_core.evaluation.comparing.methods import find_methods, headline_methods
@@ -16,11 +16,11 @@ from fpc_core.live.scene import Json, finite, scene_of, worded_notes
 from fpc_core.live.stops import delta_stop, support_stop
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import worded
+from fpc_core.runtime.lazy import cached_property
 from fpc_core.settings.judging import Judging
 from fpc_core.settings.learning import Settings
 from fpc_core.settings.metrics import METRICS
 
-_PILOT_ROWS = 2000
 _QUICK_WORK = 20_000  # Rows times SVMs, up to which a cell takes well under a second.
 
 
@@ -37,14 +37,37 @@ class Studied(Protocol):
     def own_folds(self) -> Folds: ...
 
 
+class Task(NamedTuple):
+    """One piece. `kind` is "selection", "score", "stability", "estimate" or "chance"."""
+
+    kind: str
+    min_support: float
+    delta: int | None = None
+    folds_done: int | None = None  # Of an estimate.
+
+    @property
+    def name(self) -> str:
+        """The view looks a piece up by it.
+
+        >>> Task("score", 0.05, 3).name
+        'score 0.05 3'
+        """
+        return " ".join([self.kind, *(repr(part) for part in self[1:] if part is not None)])
+
+
+class Stage(NamedTuple):
+    """Part of the folds' work, for an estimate. With none `done`, it is a sample."""
+
+    folds: Folds
+    source: str
+    done: int
+
+
 @dataclass(frozen=True, eq=False)
 class Grid:
     study: Studied
     cloud: Cloud
     judging: Judging
-
-    def settings(self, min_support: float, delta: int) -> Settings:
-        return self.cloud.floor.replace(min_support=min_support, delta=delta)
 
     def scene(self, supports: Sequence[float], deltas: Sequence[int]) -> Json:
         metric, declared = METRICS[self.judging.metric or "accuracy"], Settings.declared()
@@ -60,82 +83,76 @@ class Grid:
             },
         }
 
-    def selection(self, min_support: float, delta: int) -> Json:
-        picks = self.study.whole.selected(self.settings(min_support, delta), self.cloud.lowest(min_support))
-        return {
-            "ids": self.cloud.ids(picks).tolist(),
-            "marginal": finite(picks.marginal, 4),
-            "rowsShort": picks.rows_short,
-        }
-
-    def score(self, min_support: float, delta: int, is_awaited: bool = False) -> Json:
-        """The folds of an awaited cell run at once. Otherwise it is the cells that do."""
+    @cached_property
+    def stages(self) -> list[Stage]:
+        """After the first, folds come in pairs, which keeps two cores busy."""
         try:
-            folds = self.study.folds if is_awaited else replace(self.study.folds, n_jobs=1)
-            return _score(self._compared(folds, min_support, delta))
-        except FPCError as error:
-            return {"outcome": "none", "lead": "No score.", "reason": worded(error, "page")}
-
-    def estimates(self, min_support: float, delta: int) -> Iterator[tuple[Json, int, int]]:
-        """Each with the folds done and the folds in all. `score` then finds their work in the cache."""
-
-        def estimate(folds: Folds, source: str) -> Json:
-            words = {
-                "lead": f"An estimate from {source}.",
-                "reason": "The verdict follows once all folds are done.",
-            }
-            return _score(self._compared(folds, min_support, delta)) | words | {"outcome": "estimate"}
-
-        folds = self.study.folds
-        if len(folds.whole.labels) > 2 * _PILOT_ROWS:
-            yield estimate(folds.pilot(_PILOT_ROWS), f"a sample of {_PILOT_ROWS:,} rows"), 0, len(folds)
-        for done in (1, *range(2, len(folds), 2))[: len(folds) - 1]:
-            yield estimate(folds.first(done), f"{done} of {len(folds)} folds"), done, len(folds)
-
-    def stability(self, min_support: float, delta: int) -> list[float]:
-        settings, lowest = self.settings(min_support, delta), self.cloud.lowest(min_support)
-        try:
-            folds = replace(self.study.own_folds, n_jobs=1)
+            return [Stage(*own) for own in self.study.folds.estimates() if own[2] == 1 or own[2] % 2 == 0]
         except FPCError:  # The score says why.
             return []
-        return permutation_test.stability(self.study.whole, folds, settings, lowest).round(2).tolist()
+
+    def tasks(self, min_support: float, delta: int) -> list[Task]:
+        return [Task(kind, min_support, delta) for kind in ("selection", "score", "stability")]
+
+    def piece(self, task: Task, is_awaited: bool = False) -> Json:
+        """The folds of an awaited piece run at once. Otherwise it is the pieces that do."""
+        settings = self.cloud.floor.replace(min_support=task.min_support, delta=task.delta)
+        whole, lowest = self.study.whole, self.cloud.lowest(task.min_support)
+        if task.kind == "selection":
+            picks = whole.selected(settings, lowest)
+            ids, marginal = self.cloud.ids(picks).tolist(), finite(picks.marginal, 4)
+            return {"size": len(ids), "ids": ids, "marginal": marginal, "rowsShort": picks.rows_short}
+        try:
+            stage = (
+                next(own for own in self.stages if own.done == task.folds_done)
+                if task.kind == "estimate"
+                else None
+            )
+            folds = (
+                stage.folds if stage else self.study.folds if task.kind == "score" else self.study.own_folds
+            )
+            folds = folds if is_awaited else replace(folds, n_jobs=1)
+            if task.kind == "stability":
+                return {
+                    "shares": permutation_test.stability(whole, folds, settings, lowest).round(2).tolist()
+                }
+            methods = find_methods(headline_methods(settings)[:2])
+            result = run_comparison(folds, methods, settings, self.judging, lowest=lowest, is_quick=True)
+            return _score(result, methods[0].name, stage)
+        except FPCError as error:
+            return {"outcome": "none", "lead": "No score.", "reason": worded(error, "page")}
 
     def chances(self, supports: Sequence[float]) -> dict[str, float]:
         whole, floor = self.study.whole, self.cloud.floor
         found = permutation_test.best_by_support(whole, floor, supports)
         return {
-            piece_name("chance", at): round(min(best, 1e9), 7)
+            Task("chance", at).name: round(min(best, 1e9), 7)
             for at, best in zip(supports, found, strict=True)
         }
 
-    def _compared(self, folds: Folds, min_support: float, delta: int) -> Comparison:
-        settings, lowest = self.settings(min_support, delta), self.cloud.lowest(min_support)
-        methods = find_methods(headline_methods(settings)[:2])
-        return run_comparison(folds, methods, settings, self.judging, lowest=lowest, is_quick=True)
+
+def svm_rows(rows: LearningSet) -> int:
+    """Rows times SVMs, which is what a fold costs."""
+    return len(rows.labels) * max(len(rows.classes) - 1, 1)
 
 
 def is_quick(whole: LearningSet) -> bool:
-    return len(whole.labels) * max(len(whole.classes) - 1, 1) <= _QUICK_WORK
-
-
-def piece_name(kind: str, *stops: float) -> str:
-    """The view looks a piece up by this name.
-
-    >>> piece_name("score", 0.05, 3)
-    'score 0.05 3'
-    """
-    return " ".join([kind, *map(repr, stops)])
+    return svm_rows(whole) <= _QUICK_WORK
 
 
 def compact(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
 
 
-def _score(result: Comparison) -> Json:
+def _score(result: Comparison, method: str, stage: Stage | None) -> Json:
     verdict, metric = result.verdict, METRICS[result.metric]
     assert verdict is not None
     lead, _, reason = str(verdict).partition(": ")
-    low, high = result.intervals().iloc[0][["low", "high"]]
+    outcome, lead = verdict.outcome, f"{lead}:"
+    if stage:
+        outcome, lead, reason = "estimate", f"An estimate from {stage.source}.", "A verdict needs all folds."
+    answers = result.scores_for(result.metric)[method].answers
+    low, high = answers.measure(result.metric, result.judging.focus).interval
 
     def figure(value: float) -> Json:
         return {"value": round(value, 6), "text": metric.text(value)} if math.isfinite(value) else {}
@@ -145,8 +162,8 @@ def _score(result: Comparison) -> Json:
         "items": figure(verdict.items),
         "majority": figure(verdict.majority),
         "interval": f"{metric.text(low)} to {metric.text(high)}" if math.isfinite(high - low) else "",
-        "outcome": verdict.outcome,
-        "lead": f"{lead}:",
+        "outcome": outcome,
+        "lead": lead,
         "reason": reason,
         "how": result.tested.how,
         "method": "on your test table" if result.tested.is_own_table else "cross-validated",

@@ -6,8 +6,13 @@ from dataclasses import dataclass
 from string import Template
 from typing import Any
 
+import numpy as np
+
+from fpc_core.evaluation.exploring.disclosure import WHY_UNNAMED, is_sample, nameable
 from fpc_core.live.cloud import Cloud, cloud_at, floor_of
-from fpc_core.live.grid import Grid, Studied, compact, is_quick, piece_name
+from fpc_core.live.grid import Grid, Stage, Studied, Task, is_quick, svm_rows
+from fpc_core.live.packing import packed
+from fpc_core.live.scene import Json
 from fpc_core.live.stops import DELTAS, SUPPORTS, support_ladder
 from fpc_core.messages.wording import count
 from fpc_core.runtime.request import Progress
@@ -19,8 +24,7 @@ from fpc_core.web.bundler import bundle
 
 VIEW = WEB / "live"
 
-# A large table takes seconds to minutes for each cell.
-_FEW_SUPPORTS, _FEW_DELTAS = (0.02, 0.05, 0.1, 0.2, 0.4), (1, 3, 5)
+_CELL_WORK = 500_000  # Rows times SVMs times folds. A cell that needs more gets an estimate.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,7 +34,7 @@ class LivePage:
     Attributes
     ----------
     notes : tuple of str
-        Which stops were left out, and why.
+        What was left out, and why.
     """
 
     _title: str
@@ -39,13 +43,13 @@ class LivePage:
     notes: tuple[str, ...]
 
     def to_html(self) -> str:
-        """One page that works offline. It holds counts and the names of patterns, and no rows."""
+        """One page that works offline. It holds counts and names of patterns, and no rows."""
         return Template(view_part("page.html")).substitute(
             title=html.escape(self._title),
             about=html.escape(" ".join([self._about, *self.notes])),
             style=view_part("view.css"),
             view=view_part("view.html"),
-            content=self._content.replace("<", "\\u003c"),  # No name can then end the script.
+            content=self._content,
             script=bundle(VIEW / "offline.js"),
         )
 
@@ -69,36 +73,62 @@ def live_page(
     supports: Sequence[float] | None = None,
     deltas: Sequence[int] | None = None,
     title: str = "",
+    is_public: bool = False,
     progress: Progress | None = None,
 ) -> LivePage:
-    """Work out every cell. The page opens at `settings`, whose own values are always among the stops."""
+    """The page opens at `settings`, whose own values are always among the stops.
+
+    It has every cell of a small table or of given stops, and otherwise those that one slider reaches.
+    """
     whole, folds, notes = study.whole, study.folds, []
     folds.tested.focus(judging.focus)  # A wrong name is refused before the work.
-    is_small = is_quick(whole)
-    if not is_small and (supports is None or deltas is None):
-        notes.append("The table is large, so the sliders have few stops.")
-    supports = _stops(settings, "min_support", supports, SUPPORTS if is_small else _FEW_SUPPORTS)
-    supports = support_ladder(supports, len(whole.labels))
-    deltas = sorted(set(_stops(settings, "delta", deltas, DELTAS if is_small else _FEW_DELTAS)))
+    is_cross = not is_quick(whole) and (supports is None or deltas is None)
+    supports = support_ladder(_stops(settings, "min_support", supports, SUPPORTS), whole.n_rows)
+    deltas = sorted(set(_stops(settings, "delta", deltas, DELTAS)))
     cloud = _widest_cloud(study, settings, supports)
     if cloud.is_one_cell:
-        supports, deltas = [settings.min_support], [settings.delta]
+        supports, deltas, is_cross = [settings.min_support], [settings.delta], False
         notes.append("The patterns are too many to hold other settings too.")
     elif len(reached := list(filter(cloud.reaches, supports))) < len(supports):
         supports = reached
         notes.append(f"Under {support_text(supports[0])} the patterns are too many for one file.")
-    grid, cells = Grid(study, cloud, judging), [(support, delta) for delta in deltas for support in supports]
-    pieces: dict[str, Any] = {}
-    for done, own in enumerate(run_tasks(_pieces, [(grid, *cell) for cell in cells], folds.n_jobs), start=1):
-        pieces |= own
-        if progress:
-            progress(done, len(cells), None)
-    content = {
-        "scene": grid.scene(supports, deltas),
-        "pieces": list((pieces | grid.chances(supports)).items()),
-        "opening": {"support": repr(settings.min_support), "delta": str(settings.delta)},
-    }
-    return LivePage(title or "Frequent patterns", _about(grid), compact(content), tuple(notes))
+    grid, opening = Grid(study, cloud, judging), (settings.min_support, settings.delta)
+    cross = [
+        *((support, settings.delta) for support in supports),
+        *((settings.min_support, d) for d in deltas),
+    ]
+    cells = cross if is_cross else [(support, delta) for delta in deltas for support in supports]
+    stage = _affordable_stage(grid) if is_cross else None
+    if is_cross:
+        estimated = f" Away from there, scores are estimates from {stage.source}." if stage else ""
+        notes.append(f"The table is large, so one slider at a time leaves its opening stop.{estimated}")
+    pieces = _pieces(grid, [(*opening, None), *((*cell, stage) for cell in cells)], progress)
+    pieces |= grid.chances(supports)
+    named = None
+    if not (is_public or is_sample(whole)):
+        picks = (pieces[Task("selection", *cell).name]["ids"] for cell in (opening, *cross, *cells))
+        named = nameable(cloud.drawn, np.concatenate(list(picks)).astype(np.int64))
+        notes += [WHY_UNNAMED] * (not named.all())
+    keys = {"support": repr(settings.min_support), "delta": str(settings.delta)}
+
+    def content(shown: Cloud, listed: dict[str, Json]) -> Json:
+        scene = Grid(study, shown, judging).scene(supports, deltas) | {"cross": keys if is_cross else None}
+        return {"scene": scene, "pieces": list(listed.items()), "opening": keys}
+
+    text, most_picks = packed(
+        cloud, named, pieces, {f"{support!r} {delta}" for support, delta in cross}, content
+    )
+    if most_picks:
+        notes.append(f"To keep the file small, some stops show only their first {most_picks:,} picks.")
+    return LivePage(title or "Frequent patterns", _about(grid), text, tuple(notes))
+
+
+def _affordable_stage(grid: Grid) -> Stage | None:
+    """None stands for all folds."""
+    n_folds = _CELL_WORK // svm_rows(grid.study.folds.whole)
+    if n_folds >= len(grid.study.folds) or not grid.stages:
+        return None
+    return [grid.stages[0], *(stage for stage in grid.stages if stage.done <= n_folds)][-1]
 
 
 def _stops(settings: Settings, name: str, given: Any, usual: Sequence[Any]) -> list[Any]:
@@ -117,14 +147,25 @@ def _widest_cloud(study: Studied, settings: Settings, supports: list[float]) -> 
     return cloud
 
 
-def _pieces(grid: Grid, *cell: Any) -> dict[str, Any]:
-    return {
-        piece_name(kind, *cell): getattr(grid, kind)(*cell) for kind in ("selection", "score", "stability")
-    }
+def _pieces(grid: Grid, cells: list[tuple[Any, ...]], progress: Progress | None) -> dict[str, Any]:
+    """Those of a kind stand together, where neighbours compress well."""
+    pieces: dict[str, Any] = {}
+    for done, own in enumerate(run_tasks(_cell, [(grid, *cell) for cell in cells], grid.study.folds.n_jobs)):
+        pieces |= own
+        if progress:
+            progress(done + 1, len(cells), None)
+    return dict(sorted(pieces.items(), key=lambda pair: pair[0].split()[0]))
+
+
+def _cell(grid: Grid, min_support: float, delta: int, stage: Stage | None) -> dict[str, Any]:
+    tasks = grid.tasks(min_support, delta)
+    if stage:
+        tasks = [tasks[0], Task("estimate", min_support, delta, stage.done)]
+    return {task.name: grid.piece(task) for task in tasks}
 
 
 def _about(grid: Grid) -> str:
     whole, floor = grid.study.whole, grid.cloud.floor
     changed = floor.words(*(name for name in floor.changes() if name not in ("min_support", "delta")))
-    size = f"{count(len(whole.labels), 'row')}, {count(whole.table.shape[1], 'column')}."
+    size = f"{count(whole.n_rows, 'row')}, {count(whole.table.shape[1], 'column')}."
     return f"{size} {changed}." if changed else size

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fpc_core.evaluation.exploring.disclosure import UNNAMED
 from fpc_core.evaluation.exploring.exploration import bound_curve, ceiling_of
 from fpc_core.items.item import describe
 from fpc_core.live.cloud import Cloud, row_keys
@@ -38,7 +39,7 @@ def scene_of(cloud: Cloud) -> Json:
         "Infinite scores are drawn at the top": np.isinf(distinct.score(measure)).any(),
     }
     return {
-        "rows": drawn.table.n_rows,
+        "rows": drawn.table.total,
         "classes": [
             {"name": str(name), "size": int(size), "colour": palette.class_colour(label)}
             for label, (name, size) in enumerate(zip(drawn.classes, sizes, strict=True))
@@ -59,6 +60,7 @@ def scene_of(cloud: Cloud) -> Json:
             "y": heights.round(6).tolist(),
         },
         "items": [item.name for item in drawn.items],
+        "unnamed": len(drawn.items) - 1 if drawn.items[-1:] == (UNNAMED,) else None,
         "columns": columns.tolist(),
         "phrases": _phrases(drawn, columns),
         "patterns": {

@@ -28,11 +28,11 @@ def support_stop(cloud: Cloud, min_support: float) -> dict[str, Any]:
         least, most = int(threshold.class_needs.min()), int(threshold.class_needs.max())
         hint = f"{least:,} to " * (least < most) + f"{count(most, 'row')} within one class"
     else:
-        hint = f"{count(threshold.table_need, 'row')} of {mined.table.n_rows:,}"
+        hint = f"{count(threshold.table_need, 'row')} of {mined.table.total:,}"
     return {
         "key": repr(min_support),
         "text": support_text(min_support),
-        "place": _share(min_support, mined.table.n_rows),
+        "place": _share(min_support, mined.table.total),
         "tableNeed": threshold.table_need,
         "classNeeds": threshold.class_needs.tolist() if threshold.per_class else [],
         "band": threshold_band(threshold),
@@ -50,7 +50,7 @@ def delta_stop(delta: int) -> dict[str, Any]:
 def _offer(cloud: Cloud, min_support: float) -> str:
     """A lower support at which something is found, if there is one."""
     workable = workable_support(cloud.mined, cloud.floor.per_class)
-    return support_text(workable) if 0 < workable < _share(min_support, cloud.mined.table.n_rows) else ""
+    return support_text(workable) if 0 < workable < _share(min_support, cloud.mined.table.total) else ""
 
 
 def _share(min_support: float, n_rows: int) -> float:

@@ -31,6 +31,7 @@ def open_file(browser, tmp_path):
         page.on("pageerror", lambda error: errors.append(error))
         page.on("request", lambda request: request.url.startswith("http") and errors.append(request.url))
         page.goto(path.as_uri())
+        expect(page.locator(".live.is-loading")).to_have_count(0)
         pages.append(page)
         return page
 
@@ -85,6 +86,39 @@ def test_a_lasso_counts_every_pattern_and_keeps_its_tool(open_file, austral, stu
         expect(part(page, "name")).to_have_text(listed.nth(3).inner_text())
 
 
+def test_a_lasso_leaves_hidden_layers_out(open_file, austral, study):
+    page, found = open_file(austral.to_html()), study.explore()
+    every, picks = found.patterns.to_frame(), found.selected.to_frame()["pattern"]
+    page.get_by_role("button", name="Longer pattern").click()
+    page.get_by_role("button", name="Lasso").click()
+    lasso(page, 0.2005, 0.6005, 0.1, 0.5)
+    inside = every[every["support"].between(0.2005, 0.6005) & every["information_gain"].between(0.1, 0.5)]
+    drawn = inside[(inside["length"] == 1) | inside["pattern"].isin(picks)]
+    expect(part(page, "total")).to_have_text(f"{len(drawn)} patterns lie there.")
+    assert len(inside) > 5 * len(drawn)
+
+
+def test_a_pattern_is_found_as_a_keyboard_types_it(open_file, austral, study):
+    page, every = open_file(austral.to_html()), study.explore().patterns.to_frame()["pattern"]
+    for form in (r"A\d+ ≤ \d+\.\d+", r"A8 = 1 and A\d+ ≤ \d+\.\d+", r"[\d.]+ < A\d+ ≤ \d+\.\d+"):
+        name = every[every.str.fullmatch(form)].iloc[0]
+        enter(page, "Inspect a pattern", name.lower().replace(" ≤ ", "<=") + "0")
+        expect(part(page, "name")).to_have_text(name)
+        page.get_by_label("Clear the inspected pattern").click()
+
+
+def test_in_a_large_tables_file_one_slider_moves_at_a_time_over_estimates(open_file, monkeypatch):
+    monkeypatch.setattr("fpc_core.live.grid._QUICK_WORK", 0)
+    monkeypatch.setattr("fpc_core.live.page._CELL_WORK", 300)
+    study = Study(*load_sample("iris"), folds=3)
+    page = open_file(study.live(max_length=2).to_html())
+    assert shown(page) == expected(study, max_length=2)
+    expect(page.locator(".scores.estimated")).to_have_count(2)
+    assert shown(press(page, "Min support", 1))[2].startswith("An estimate from 1 of 3 folds")
+    assert shown(press(page, "δ", 1))[0] == expected(study, max_length=2, delta=6)[0]
+    expect(page.get_by_label("Exact support")).to_have_value("5%")
+
+
 def test_the_curve_marks_the_best_stop(open_file, austral, study):
     page = open_file(austral.to_html())
     best = max(study.evaluate(min_support=support).verdict.patterns for support in (0.05, 0.1, 0.3))
@@ -125,7 +159,7 @@ def test_touch_on_a_dark_phone(open_file, austral, study):
 
 def test_users_text_stays_text_in_a_notebooks_frame(open_file):
     name, values = "</script><b>$x", ['"&amp;', "<!--"]
-    X, y = pd.DataFrame({name: values * 4}), ["<i>", "<=50K"] * 4
+    X, y = pd.DataFrame({name: values * 6}), ["<i>", "<=50K"] * 6
     live = Study(X, y, folds=2).live(supports=[], deltas=[], title="<h2>$title")
     view = open_file(f'<meta charset="utf-8">{live._repr_html_()}').frame_locator("iframe")
     expect(view.locator("h1")).to_have_text("<h2>$title")

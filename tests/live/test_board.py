@@ -7,7 +7,8 @@ import pytest
 
 from fpc_core import Settings, Study, load_sample
 from fpc_core.live import cloud, grid
-from fpc_core.live.board import Task, open_board
+from fpc_core.live.board import open_board
+from fpc_core.live.grid import Task
 from fpc_core.live.stops import DELTAS, SUPPORTS, support_stop
 from fpc_core.settings.judging import Judging
 
@@ -28,7 +29,7 @@ def item_names(scene, pattern):
 def check_cell(board, name, settings, judging):
     cell, study, scene = (settings.min_support, settings.delta), fresh(name), json.loads(board.scene)
     board.fill_cell(*cell, lambda *_: None)
-    selection, score, stability = (pieces(board)[task.name] for task in board.cell(*cell))
+    selection, score, stability = (pieces(board)[task.name] for task in board.grid.tasks(*cell))
     found, verdict = study.explore(settings), study.evaluate(settings, **judging.to_dict()).verdict
     frame = found.selected.to_frame()
     assert [item_names(scene, pick) for pick in selection["ids"]] == frame["itemsets"].tolist()
@@ -38,7 +39,7 @@ def check_cell(board, name, settings, judging):
     assert support_stop(board.grid.cloud, settings.min_support)["frequent"] == len(found.patterns)
     assert f"{score['lead']} {score['reason']}" == str(verdict)
     assert score["patterns"]["value"] == round(verdict.patterns, 6)
-    assert stability == study.stability(settings).round(2).tolist()
+    assert stability["shares"] == study.stability(settings).round(2).tolist()
 
 
 @pytest.mark.parametrize(
@@ -66,11 +67,11 @@ def test_chance_at_every_stop_is_the_librarys():
 
 def test_the_cross_comes_nearest_first_and_each_piece_once():
     board = open_board(fresh("tenure"), Settings(), Judging())
-    cells = [task[1:] for task in board.cross(0.075, 3) if task.kind == "score"]
+    cells = [task[1:3] for task in board.cross(0.075, 3) if task.kind == "score"]
     assert cells[0] == (0.075, 3)
     assert set(cells[1:5]) == {(0.07, 3), (0.08, 3), (0.075, 2), (0.075, 4)}
     assert len(cells) == len(SUPPORTS) + len(DELTAS)
-    for _ in zip(board.fill(False, 0.075, 3, 0), board.fill(False, 0.075, 3, 1), strict=False):
+    for _ in zip(board.fill("cross", 0.075, 3, 0), board.fill("cross", 0.075, 3, 1), strict=False):
         pass
     assert board.missing(board.cross(0.075, 3)) == []
     assert len(board.log) == len(pieces(board))
@@ -97,23 +98,35 @@ def test_a_cut_or_sampled_cloud_says_so_and_serves_one_cell(monkeypatch, changes
     board = open_board(fresh("vote"), settings, Judging())
     check_cell(board, "vote", settings, Judging())
     assert json.loads(board.scene)["remarks"][0].startswith("Incomplete" if changes else "A sample")
-    assert {task[1:] for task in board.everything(0.05, 5)} == {(0.05, 5)}
+    assert {task[1:3] for task in board.everything(0.05, 5)} == {(0.05, 5)}
+
+
+@pytest.mark.parametrize("metric", ["accuracy", "auc"])
+def test_after_a_whole_cross_each_cell_is_still_exactly_the_librarys(metric):
+    board = open_board(fresh("cleve"), Settings(max_length=2), Judging(metric=metric))
+    for _ in board.fill("cross", 0.1, 4, 0):
+        pass
+    for support, delta in [(0.001, 4), (0.2, 4), (0.6, 4), (0.1, 1), (0.1, 50)]:
+        check_cell(
+            board, "cleve", Settings(max_length=2, min_support=support, delta=delta), Judging(metric=metric)
+        )
 
 
 def test_a_large_table_gets_labelled_estimates_and_then_the_score(monkeypatch):
     monkeypatch.setattr(grid, "_QUICK_WORK", 0)
-    monkeypatch.setattr(grid, "_PILOT_ROWS", 40)
+    monkeypatch.setattr("fpc_core.evaluation.folds._PILOT_ROWS", 40)
     board = open_board(fresh("iris"), Settings(), Judging())
     check_cell(board, "iris", Settings(), Judging())
-    *estimates, _ = [
-        piece for name, piece in map(json.loads, board.log) if name == Task("score", 0.05, 5).name
-    ]
+    estimates = [piece for name, piece in pieces(board).items() if name.startswith("estimate")]
     sources = ["a sample of 40 rows", "1 of 3 folds", "2 of 3 folds"]
     assert [(own["outcome"], own["lead"]) for own in estimates] == [
         ("estimate", f"An estimate from {source}.") for source in sources
     ]
     by_fold = fresh("iris").evaluate().by_fold().iloc[0]
     assert estimates[2]["patterns"]["value"] == pytest.approx(np.mean(by_fold[:2]), abs=1e-6)
+    scoring = [task.folds_done for task in board.cross(0.05, 5) if task.kind in ("estimate", "score")]
+    assert scoring == np.repeat([0, 1, None], len(SUPPORTS) + len(DELTAS) - 1).tolist()
+    assert board.sketch(0.05, 5)[0] == Task("estimate", 0.05, 5, 0)
 
 
 def test_too_few_rows_for_folds_still_give_a_picture():

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from fpc_core.evaluation.exploring.own_pattern import own_pattern
 from fpc_core.evaluation.learning_set import LearningSet
-from fpc_core.patterns.bitsets import pad_itemsets
+from fpc_core.patterns.bitsets import pad_itemsets, stack_itemsets
 from fpc_core.patterns.bounds import MAX_EXACT_CLASSES, bound
 from fpc_core.patterns.mining import highest_support
 from fpc_core.patterns.pattern_set import Patterns
@@ -109,6 +109,11 @@ def too_rare(whole: LearningSet, settings: Settings) -> Patterns:
     return rare.take(
         ~Threshold(settings.min_support, settings.per_class, whole.class_counts).reached(rare.counts)
     )
+
+
+def joined(first: Patterns, second: Patterns) -> Patterns:
+    itemsets = stack_itemsets([first.itemsets, second.itemsets])
+    return replace(first, itemsets=itemsets, counts=np.vstack([first.counts, second.counts]))
 
 
 def pattern_of(whole: LearningSet, settings: Settings, items: Iterable[str]) -> Patterns:

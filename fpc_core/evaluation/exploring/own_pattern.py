@@ -14,5 +14,6 @@ def own_pattern(whole: LearningSet, settings: Settings, conditions: str | Iterab
     """The one pattern of these conditions, over a table of just its items."""
     reader = ItemReader(whole.training(settings).vocabulary, whole.frame)
     items = read_conditions(conditions, reader)
-    table = ItemBits.pack((reader.passes(item)[None] for item in items), whole.labels, len(whole.classes))
+    masks = (reader.passes(item)[None] for item in items)
+    table = ItemBits.pack(masks, whole.labels, len(whole.classes), whole.weights)
     return no_patterns(table, items, whole.classes).of(pad_itemsets([range(len(items))]))

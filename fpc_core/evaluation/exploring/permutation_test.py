@@ -1,14 +1,16 @@
 """Two checks against luck: what shuffled labels reach, and whether other rows select a pattern too."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from fpc_core.evaluation.folds import Fold, Folds, LearningSet
-from fpc_core.learners.training import Rows, Training
-from fpc_core.patterns.bitsets import overlaps
+from fpc_core.learners.training import Training
+from fpc_core.patterns.bitsets import ItemBits, weigh_common
 from fpc_core.patterns.threshold import Threshold
 from fpc_core.runtime.cancel import checkpoint
+from fpc_core.runtime.kernel import lean_kernel
 from fpc_core.settings.declaration import Stage
 from fpc_core.settings.learning import Settings
 
@@ -43,7 +45,7 @@ def _shuffles(whole: LearningSet, settings: Settings) -> Iterator[Training]:
     """Cuts are placed again too, since MDL cuts look at the labels."""
     for seed in range(shuffles_for(len(whole.labels))):
         checkpoint()
-        yield whole.relabelled(np.random.default_rng(seed).permutation(whole.labels)).training(settings)
+        yield whole.shuffled(seed).training(settings)
 
 
 def _best(training: Training, settings: Settings) -> float:
@@ -57,20 +59,47 @@ def stability(
     whole: LearningSet, folds: Folds, settings: Settings, lowest: float | None = None
 ) -> np.ndarray:
     """For each pattern selected on all rows, the share of folds that select nearly the same rows."""
-    own, again = _covers(whole, folds.whole, settings, lowest), []
-    for theirs in folds.run(_fold_covers, [(folds.whole, settings, lowest)]):
-        again.append(overlaps(own, theirs).max(axis=1, initial=0) >= SAME_ROWS)
-    return np.mean(again, axis=0)
+    table, own = _covers(whole, folds.whole, settings, lowest)
+    sizes, again = table.size_of(own).astype(float), np.zeros(len(own))
+    for _, theirs in folds.run(_fold_covers, [(folds.whole, settings, lowest)]):
+        others = table.size_of(theirs).astype(float)
+        order = np.argsort(others)
+        # Only a set of much the same size can be a twin.
+        window = np.searchsorted(others[order], np.outer(sizes, [SAME_ROWS - 1e-9, 1 / SAME_ROWS + 1e-9]))
+        _count_twins(own, sizes, theirs[order], others[order], window, table.bit_weights, again)
+    return again / len(folds)
 
 
-def _fold_covers(fold: Fold, rows: LearningSet, settings: Settings, lowest: float | None) -> np.ndarray:
-    return _covers(fold.train, rows, settings, lowest)
+@lean_kernel
+def _count_twins(
+    own: np.ndarray,
+    sizes: np.ndarray,
+    theirs: np.ndarray,
+    other_sizes: np.ndarray,
+    window: np.ndarray,
+    bit_weights: np.ndarray | None,
+    again: np.ndarray,
+) -> None:
+    for at in range(len(own)):
+        for other in range(window[at, 0], window[at, 1]):
+            common = weigh_common(own[at], theirs[other], 0, own.shape[1], bit_weights)
+            if common / (sizes[at] + other_sizes[other] - common) >= SAME_ROWS:
+                again[at] += 1
+                break
 
 
-def _covers(learner: LearningSet, rows: LearningSet, settings: Settings, lowest: float | None) -> np.ndarray:
-    """Which of `rows` each pattern that `learner` selects matches."""
-    table = learner.once(
-        ("items on", rows.key, settings.key(Stage.ITEMS)),
-        lambda: Rows(learner.training(settings).vocabulary, rows.frame).table,
-    )
-    return table.cover(learner.selected(settings, lowest).itemsets)
+def _fold_covers(fold: Fold, *arguments: Any) -> tuple[ItemBits, np.ndarray]:
+    return _covers(fold.train, *arguments)
+
+
+def _covers(
+    learner: LearningSet, rows: LearningSet, settings: Settings, lowest: float | None
+) -> tuple[ItemBits, np.ndarray]:
+    """The learner's items on `rows`, and which of those each pattern that it selects matches."""
+
+    def encode() -> ItemBits:
+        masks = learner.training(settings).vocabulary.masks(rows.frame)
+        return ItemBits.pack(masks, np.zeros_like(rows.labels), weights=rows.weights)
+
+    table = learner.once(("items on", rows.key, settings.key(Stage.ITEMS)), encode)
+    return table, table.cover(learner.selected(settings, lowest).itemsets)

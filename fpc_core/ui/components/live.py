@@ -8,6 +8,7 @@ import streamlit as st
 
 from fpc_core.evaluation.exploring.exploration import pattern_of
 from fpc_core.live.board import open_board
+from fpc_core.live.grid import Task
 from fpc_core.live.page import view_part
 from fpc_core.live.scene import points_of
 from fpc_core.live.stops import delta_stop, support_stop
@@ -52,7 +53,7 @@ class Shown:
 
 def warm_up(study: Study, settings: Settings, judging: Judging) -> None:
     """What the first picture needs."""
-    open_board(study, settings, judging).grid.selection(settings.min_support, settings.delta)
+    open_board(study, settings, judging).grid.piece(Task("selection", settings.min_support, settings.delta))
 
 
 def find(work: OpenWorkspace) -> Shown | None:
@@ -86,6 +87,7 @@ def draw(
     settings, cloud = shown.settings if is_earlier else work.settings, shown.feed.board.grid.cloud
     data = {
         "feed": shown.feed.address,
+        "table": str(hash(shown.study.whole.key)),
         "isEarlier": is_earlier,
         "heard": st.session_state.get("heard"),
         "complaint": complaints().get(_KEY, ""),

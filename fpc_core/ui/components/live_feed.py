@@ -34,7 +34,7 @@ class LiveFeed:
         board, declared = self.board, Settings.declared()
         cell = [value_within_limits(declared[n], n, query.get(n, "")) for n in ("min_support", "delta")]
         if not query.get("from", "").isdecimal():  # No work starts yet, since it would delay the picture.
-            own = [board.done[task.name] for task in board.cell(*cell) if task.name in board.done]
+            own = [board.done[task.name] for task in board.grid.tasks(*cell) if task.name in board.done]
             return f'{{"scene":{board.scene},"pieces":[{",".join(own)}],"next":0,"wait":0}}'
         is_wanted = "stopped" not in query and board.grid.cloud.holds(*cell)
         plan = self._plan(*cell) if is_wanted else {}
@@ -55,19 +55,20 @@ class LiveFeed:
         self._lease({})
 
     def _plan(self, *cell: Any) -> Plan:
-        """The cell first, then its row and column, and on a small table all the rest."""
+        """The cell first, then a curve along each slider, and then the rest while the server is idle."""
         board, plan = self.board, Plan()
-        if missing := board.missing(board.cell(*cell)):
+        if missing := board.missing(board.grid.tasks(*cell)):
             plan["cell"] = Request(board.fill_cell, *cell), Priority.NOW
         is_scoring = any(task.kind == "score" for task in missing)
-        if not board.is_quick:
-            if board.missing(board.cross(*cell)) and (not is_scoring or board.has_estimate(*cell)):
-                plan["rest"] = Request(board.fill, False, *cell, 0), Priority.IDLE
+        if board.missing(board.sketch(*cell)):
+            for worker in range(max(_WORKERS - is_scoring, not board.is_quick)):
+                plan[f"sketch {worker}"] = Request(board.fill, "sketch", *cell, worker), Priority.SOON
         elif board.missing(board.cross(*cell)):
-            for worker in range(_WORKERS - is_scoring):
-                plan[f"cross {worker}"] = Request(board.fill, False, *cell, worker), Priority.SOON
-        elif board.missing(board.everything(*cell)):
-            plan["rest"] = Request(board.fill, True, *cell, 0), Priority.IDLE
+            if not is_scoring:
+                priority = Priority.SOON if board.is_quick else Priority.IDLE
+                plan["rest"] = Request(board.fill, "cross", *cell, 0), priority
+        elif board.is_quick and board.missing(board.everything(*cell)):
+            plan["rest"] = Request(board.fill, "everything", *cell, 0), Priority.IDLE
         return plan
 
     def _lease(self, plan: Plan) -> dict[str, Job]:

@@ -115,7 +115,14 @@ def offline_page(work: OpenWorkspace) -> None:
             drop(_WRITING)
             return
         st.caption("For a class of any size: it needs no server. It holds counts and pattern names, no rows.")
-        request = Request(live_page, work.study, work.settings, work.judging, title=work.source.name)
+        request = Request(
+            live_page,
+            work.study,
+            work.settings,
+            work.judging,
+            title=work.source.name,
+            is_public=work.file.is_sample,
+        )
         if page := background(_WRITING, request).final:
             text.notes(page.notes)
             show.download("Offline page", f"{Path(work.source.name).stem}-explore.html", page.to_html)

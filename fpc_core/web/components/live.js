@@ -18,6 +18,7 @@ class Host {
 
   /** The page has run. */
   update({ data, setStateValue, setTriggerValue }) {
+    if (data.table !== this.data?.table) this.view.table.reset();
     Object.assign(this, { data, setStateValue, setTriggerValue });
     for (const link of this.view.root.querySelectorAll("a[data-page]")) link.href = data.links[link.dataset.page];
     this.view.root.inert = data.isEarlier;

@@ -13,6 +13,7 @@ export class Cloud {
       (this.isSingle(id) ? this.hasItem : this.hasLonger)[point] = 1;
     });
     this.itemIds = new Map(scene.items.map((name, item) => [name, item]));
+    this.itemIds.delete(scene.items[scene.unnamed]);
   }
 
   isSingle(id) {
@@ -26,7 +27,21 @@ export class Cloud {
   }
 
   itemNames(id) {
-    return this.itemset(id).map((item) => this.scene.items[item]);
+    return this.itemset(id).flatMap((item) => (item === this.scene.unnamed ? [] : this.scene.items[item]));
+  }
+
+  /** The items that a text spells, one or several joined by "and". A part that spells none stays as it is. */
+  spelled(text) {
+    const { items, phrases } = this.scene;
+    const key = (name) => searchable(name).replace(/(\.\d*[1-9])0+(?!\d)|\.0+(?!\d)/g, "$1");
+    if (this.itemIds.has(text)) return [text];
+    const wanted = key(text);
+    const alike = items.filter((name) => key(name) === wanted);
+    const phrase = Object.keys(phrases).find((group) => key(phrases[group]) === wanted);
+    if (alike.length === 1) return alike;
+    if (phrase) return phrase.split(" ").map((item) => items[item]);
+    const parts = text.split(/\s+and\s+/i);
+    return parts.length > 1 ? parts.flatMap((part) => this.spelled(part)) : [text];
   }
 
   /** Items on one column may read as one phrase, such as an interval. */
@@ -83,6 +98,12 @@ export function factsAt(points, point) {
   const { counts, ...columns } = points;
   const facts = Object.entries(columns).map(([name, column]) => [name, column[point]]);
   return { ...Object.fromEntries(facts), counts: counts.map((column) => column[point]) };
+}
+
+/** Signs as a keyboard has them, and no spaces, so that `A8=1` and `A14 <=` find their patterns. */
+export function searchable(text) {
+  const signs = { "≤": "<=", "≥": ">=", "≠": "!=", "<>": "!=", "==": "=" };
+  return text.toLowerCase().replace(/\s/g, "").replace(/[≤≥≠]|<>|==/g, (sign) => signs[sign]);
 }
 
 export function isInside(corners, x, y) {

@@ -11,13 +11,13 @@ export class Inspector {
     this.parts.close.onclick = () => view.clear();
     const { add, offered } = this.parts;
     add.onfocus = () => {
-      const names = view.cloud.scene.items.slice(0, MOST_OFFERED).filter((name) => !this.items.includes(name));
+      const names = [...view.cloud.itemIds.keys()].slice(0, MOST_OFFERED).filter((name) => !this.items.includes(name));
       offered.replaceChildren(...names.map((value) => element("option", { value })));
     };
     add.onchange = () => {
       const name = add.value.trim();
       add.value = "";
-      if (name) view.build([...new Set([...this.items, name])]);
+      if (name && view.cloud) view.build([...new Set([...this.items, ...view.cloud.spelled(name)])]);
     };
   }
 

@@ -2,7 +2,9 @@
 
 import { LiveView } from "./view.js";
 
-const { scene, pieces, opening } = JSON.parse(document.getElementById("content").textContent);
+const bytes = Uint8Array.from(atob(document.getElementById("content").textContent), (byte) => byte.charCodeAt(0));
+const unzipped = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+const { scene, pieces, opening } = await new Response(unzipped).json();
 const isFramed = location.protocol === "about:";
 
 const view = new LiveView(document.querySelector(".live"), {
@@ -14,7 +16,7 @@ const view = new LiveView(document.querySelector(".live"), {
     if (!isFramed) this.writing = setTimeout(write, 200); // Browsers refuse many writes in a row.
   },
   typed(name, value) {
-    const holds = name === "pattern" ? "the patterns that were mined" : "the slider’s stops";
+    const holds = name === "pattern" ? `the patterns that were mined${scene.unnamed === null ? "" : " and may be named"}` : "the slider’s stops";
     view.complain(`${[value].flat().join(" and ")} is not in this file, which holds only ${holds}.`);
   },
 });
@@ -22,11 +24,10 @@ const view = new LiveView(document.querySelector(".live"), {
 function followAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
   const stop = (stops, ...keys) => keys.map((key) => stops.find((own) => own.key === key)).find(Boolean);
-  view.goTo({
-    support: stop(scene.supports, given.get("min_support"), opening.support),
-    delta: stop(scene.deltas, given.get("delta"), opening.delta),
-    pattern: given.getAll("pattern"),
-  });
+  const support = stop(scene.supports, given.get("min_support"), opening.support);
+  const mayLeave = !scene.cross || support.key === opening.support;
+  const delta = stop(scene.deltas, mayLeave && given.get("delta"), opening.delta);
+  view.goTo({ support, delta, pattern: given.getAll("pattern") });
 }
 
 /** Take the notebook's light or dark look, and as much of its height as the view needs. */

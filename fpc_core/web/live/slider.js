@@ -50,7 +50,8 @@ export class Slider {
     range.max = shown.stops.length - 1;
     range.value = shown.stops.indexOf(shown.stop);
     range.setAttribute("aria-valuetext", shown.stop.text);
-    range.dataset.pending = shown.scores.filter((score) => !score).length;
+    range.dataset.pending = shown.stops.length - (shown.isEstimate ? 0 : shown.size);
+    range.dataset.drawn = shown.size;
     if (!this.isTyping) typed.value = shown.stop.text;
     setText(hint, shown.hint);
     hint.title = shown.hint;
@@ -58,7 +59,7 @@ export class Slider {
   }
 
   drawCurve() {
-    const { stops, stop, scores, scale } = this.shown;
+    const { stops, stop, scores, scale, isEstimate } = this.shown;
     const { curve, ladder } = this.parts;
     const { width, height } = this.size;
     const across = (at) => INSET + ((width - 2 * INSET) * at) / Math.max(stops.length - 1, 1);
@@ -79,11 +80,11 @@ export class Slider {
       const level = down(scale.items.value);
       const best = bestOf(scores, scale.lowerIsBetter);
       marks.push(line("baseline", INSET, level, width - INSET, level));
-      marks.push(shape("path", { class: "scores", d: brokenPath(scores, across, down) }));
+      marks.push(shape("path", { class: isEstimate ? "scores estimated" : "scores", d: brokenPath(scores, across, down) }));
       if (best >= 0) {
         const [x, y] = [across(best), down(scores[best].value) - 8];
         const anchor = x < 45 ? "start" : x > width - 45 ? "end" : "middle";
-        const words = `${scores.includes(undefined) ? "best so far" : "best"} ${scores[best].text}`;
+        const words = `${scores.includes(undefined) ? "best so far" : "best"} ${isEstimate ? "≈ " : ""}${scores[best].text}`;
         marks.push(dot("best", best, 3), shape("text", { x, y, "text-anchor": anchor }, words));
       }
       if (scores[here]) marks.push(dot("current", here, 4.5));

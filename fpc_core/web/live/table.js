@@ -1,5 +1,6 @@
 // The selected patterns as a table that can be searched and sorted.
 
+import { searchable } from "./cloud.js";
 import { element, partsOf, percent, setText, swatch, whole } from "./dom.js";
 
 const FIRST_ROWS = 10;
@@ -13,6 +14,12 @@ export class PatternTable {
       this.limit += MORE_ROWS;
       this.draw();
     };
+  }
+
+  /** For other data. */
+  reset() {
+    this.parts.search.value = "";
+    this.limit = FIRST_ROWS;
   }
 
   /** `selection` and `stability` are undefined while pending. */
@@ -53,7 +60,8 @@ export class PatternTable {
     body.replaceChildren(...picks.slice(0, this.limit).map((pick) => this.row(pick, columns)));
     more.hidden = picks.length <= this.limit;
     setText(more, `Show ${whole(Math.min(picks.length - this.limit, MORE_ROWS))} more`);
-    setText(matching, wanted ? `${whole(picks.length)} of ${whole(ids.length)} match.` : "");
+    const cut = ids.length < this.selection?.size ? `This file lists the first ${whole(ids.length)} here.` : "";
+    setText(matching, wanted ? `${whole(picks.length)} of ${whole(ids.length)} match. ${cut}`.trim() : cut);
     this.markInspected();
   }
 
@@ -73,7 +81,7 @@ export class PatternTable {
       column("confidence", "Confidence", fact("confidence"), percent, "The share of matched rows of its class."),
       column("score", scoreTitle, score, decimals(4)),
       column("marginal", "Marginal gain", (pick) => selection.marginal[pick] ?? Infinity, decimals(4), MARGINAL_HELP),
-      column("stability", "Picked again", (pick) => stability?.[pick], stabilityText, STABILITY_HELP),
+      column("stability", "Picked again", (pick) => stability?.shares?.[pick], stabilityText, STABILITY_HELP),
     ];
   }
 
@@ -108,10 +116,4 @@ const STABILITY_HELP =
 
 function stabilityText(share) {
   return share === undefined ? "…" : `${Math.round(100 * share)}%`;
-}
-
-/** Signs as a keyboard has them, and no spaces, so that `A8=1` and `A14 <=` find their patterns. */
-function searchable(text) {
-  const signs = { "≤": "<=", "≥": ">=", "≠": "!=" };
-  return text.toLowerCase().replace(/\s/g, "").replace(/[≤≥≠]/g, (sign) => signs[sign]);
 }

@@ -7,7 +7,7 @@ export function showVerdict(root, score, known, waiting) {
   const parts = partsOf(root);
   const baselines = score ?? known;
   const isEstimate = score?.outcome === "estimate";
-  root.setAttribute("aria-busy", !score || isEstimate);
+  root.setAttribute("aria-busy", !score || (isEstimate && Boolean(waiting)));
   const figures = { patterns: score?.patterns, items: baselines?.items, majority: baselines?.majority };
   for (const [name, figure] of Object.entries(figures)) {
     setText(parts[name], figure?.text ? `${isEstimate ? "≈ " : ""}${figure.text}` : score ? "–" : "…");
@@ -18,9 +18,4 @@ export function showVerdict(root, score, known, waiting) {
   parts.verdict.dataset.outcome = score?.outcome ?? "pending";
   setText(parts.lead, score?.lead ?? waiting);
   setText(parts.reason, score?.reason ?? "");
-}
-
-/** Whether a score may go on a curve. */
-export function isFinal(score) {
-  return score?.patterns?.value !== undefined && score.outcome !== "estimate";
 }

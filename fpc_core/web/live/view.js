@@ -13,11 +13,10 @@ import { clamp, counted, element, partsOf, setText, whole } from "./dom.js";
 import { Gestures } from "./chart/gestures.js";
 import { Inspector } from "./inspector.js";
 import { savePicture } from "./chart/picture.js";
+import { Scores } from "./scores.js";
 import { Slider } from "./slider.js";
 import { PatternTable } from "./table.js";
-import { isFinal, showVerdict } from "./verdict.js";
-
-const LEAST_SCALE = 0.03; // A narrower scale would make noise look like hills.
+import { showVerdict } from "./verdict.js";
 
 export class LiveView {
   constructor(root, host) {
@@ -52,7 +51,8 @@ export class LiveView {
   load(scene) {
     this.cloud = new Cloud(scene);
     this.pieces = new Map();
-    this.group = this.lasso = this.inspected = this.reach = this.scale = this.knownScore = null;
+    this.group = this.lasso = this.inspected = this.reach = null;
+    this.scores = new Scores(scene.metric.lowerIsBetter);
     this.chart.load(this.cloud);
     this.root.classList.remove("is-loading");
     this.root.style.setProperty("--items", scene.colours.items);
@@ -74,19 +74,8 @@ export class LiveView {
   receive(pieces) {
     for (const [name, piece] of pieces) {
       this.pieces.set(name, piece);
-      if (name.startsWith("score ") && isFinal(piece)) this.widenScale(piece);
+      if (/^(score|estimate) /.test(name)) this.scores.add(name, piece);
     }
-  }
-
-  /** Both curves share one scale over every known score, so that neither jumps as the other slider moves. */
-  widenScale(score) {
-    const { patterns, items } = score;
-    const low = Math.min(patterns.value, items.value, this.scale?.least ?? Infinity);
-    const high = Math.max(patterns.value, items.value, this.scale?.most ?? -Infinity);
-    const room = Math.max(LEAST_SCALE - (high - low), 0) / 2;
-    const { lowerIsBetter } = this.cloud.scene.metric;
-    this.scale = { least: low, most: high, low: low - room, high: high + room, items, lowerIsBetter };
-    this.knownScore = score;
   }
 
   /** Go to these stops, which join the ladders if they are new. `described` is a pattern outside the cloud. */
@@ -114,10 +103,17 @@ export class LiveView {
 
   move(name, stop) {
     if (!this.cloud) return;
-    this.at[name] = stop;
+    this.at = this.reached(name, stop);
     this.render();
     this.complain("");
     this.host.moved?.();
+  }
+
+  /** Where one slider's stop leads. In a scene that is only a `cross`, the other slider goes back to that. */
+  reached(name, stop) {
+    const other = name === "support" ? "delta" : "support";
+    const home = this.ladders[other].find(({ key }) => key === this.cloud.scene.cross?.[other]);
+    return { [name]: stop, [other]: home ?? this.at[other] };
   }
 
   type(name, text) {
@@ -147,15 +143,15 @@ export class LiveView {
     return Boolean(this.cloud && ["selection", "score", "stability"].every((kind) => this.piece(kind)));
   }
 
-  piece(kind, support = this.at.support, delta = this.at.delta) {
-    return this.pieces.get(`${kind} ${support.key} ${delta.key}`);
+  piece(kind) {
+    return this.pieces.get(`${kind} ${cellName(this.at)}`);
   }
 
   render() {
     if (!this.cloud) return;
     const { cloud, parts, inspected } = this;
-    const { support, delta } = this.at;
-    const [selection, score] = [this.piece("selection"), this.piece("score")];
+    const { support } = this.at;
+    const [selection, score] = [this.piece("selection"), this.scores.at(cellName(this.at))];
     if (this.reach?.stop !== support) this.reach = { stop: support, reached: cloud.reaching(support) };
     this.picks = selection?.ids ?? [];
     this.chart.show({
@@ -173,8 +169,8 @@ export class LiveView {
     parts.offer.hidden = !support.offer;
     setText(parts.whyNothing, support.nothing);
     setText(parts.offer, `Use ${support.offer}`);
-    showVerdict(parts.accuracy, score, this.knownScore, this.host.waiting);
-    parts.heading.dataset.at = parts.accuracy.dataset.at = `${support.key} ${delta.key}`;
+    showVerdict(parts.accuracy, score, this.scores.known, this.host.waiting);
+    parts.heading.dataset.at = parts.accuracy.dataset.at = cellName(this.at);
     this.showSliders();
     this.inspector.show(cloud, this.group, inspected, inspected && this.standing(inspected.id), this.reach.reached);
     this.table.show(cloud, selection, this.piece("stability"), inspected?.id);
@@ -184,16 +180,16 @@ export class LiveView {
 
   /** All that changes when other cells arrive. */
   showSliders() {
-    const { support, delta } = this.at;
-    setText(this.parts.level, this.knownScore?.items.text ?? "…");
-    this.showSlider("support", (stop) => this.piece("score", stop, delta), support.hint);
-    this.showSlider("delta", (stop) => this.piece("score", support, stop), coverageHint(this.piece("selection")));
+    const { scale, isEstimate } = this.showSlider("support", this.at.support.hint);
+    this.showSlider("delta", coverageHint(this.piece("selection")));
+    setText(this.parts.level, scale ? `${isEstimate ? "≈ " : ""}${scale.items.text}` : "…");
   }
 
-  showSlider(name, scoreAt, hint) {
+  showSlider(name, hint) {
     const stops = this.ladders[name];
-    const scores = stops.map(scoreAt).map((score) => (isFinal(score) ? score.patterns : undefined));
-    this.sliders[name].show({ stops, stop: this.at[name], scores, scale: this.scale, hint });
+    const curve = this.scores.curve(stops.map((stop) => cellName(this.reached(name, stop))));
+    this.sliders[name].show({ stops, stop: this.at[name], hint, ...curve });
+    return curve;
   }
 
   standing(id) {
@@ -219,7 +215,7 @@ export class LiveView {
     const place = point >= 0 && cloud ? [chart.frame.across(cloud.x[point]), chart.frame.down(cloud.y[point])] : null;
     tip.hidden = !place;
     if (!place) return;
-    const ids = this.ranked(cloud.at(point));
+    const ids = this.ranked(chart.visible(cloud.at(point)));
     const { name, count, counts, label, score } = cloud.facts(ids[0]);
     const lines = [
       `${counted(count, "row")}, ${whole(counts[label])} of class ${cloud.scene.classes[label].name}`,
@@ -233,11 +229,12 @@ export class LiveView {
   }
 
   choose(point) {
-    if (point >= 0 && this.cloud) this.showGroup(this.cloud.at(point), null);
+    if (point >= 0 && this.cloud) this.showGroup(this.chart.visible(this.cloud.at(point)), null);
   }
 
   enclose(corners) {
-    if (this.cloud) this.showGroup(this.cloud.where((x, y) => isInside(corners, x, y)), corners);
+    if (!this.cloud) return;
+    this.showGroup(this.chart.visible(this.cloud.where((x, y) => isInside(corners, x, y))), corners);
   }
 
   showGroup(ids, lasso) {
@@ -301,10 +298,14 @@ export class LiveView {
   }
 }
 
+function cellName({ support, delta }) {
+  return `${support.key} ${delta.key}`;
+}
+
 function headline(support, selection) {
   if (support.frequent === null) return `The patterns at ${support.text} are not mined yet`;
   const from = `from ${whole(support.frequent)} frequent ${support.frequent === 1 ? "one" : "ones"}`;
-  return selection ? `${counted(selection.ids.length, "pattern")} selected ${from}` : `Selecting ${from}…`;
+  return selection ? `${counted(selection.size, "pattern")} selected ${from}` : `Selecting ${from}…`;
 }
 
 function coverageHint(selection) {

@@ -118,6 +118,16 @@ export class Chart {
     return layer === "Single item" && this.cloud.hasItem[point];
   }
 
+  /** Those of the patterns that a visible layer draws. */
+  visible(ids) {
+    const { cloud, hidden, shown } = this;
+    const picked = new Set(shown.picks);
+    const layer = (id) =>
+      !shown.reached[cloud.pointOf[id]] ? "Under min support" : cloud.isSingle(id) ? "Single item" : "Longer pattern";
+    const isMarked = (id) => picked.has(id) && !hidden.has(selectedName(cloud.scene, cloud.points.label[cloud.pointOf[id]]));
+    return ids.filter((id) => !hidden.has(layer(id)) || isMarked(id));
+  }
+
   paintFront(pen) {
     const { frame, theme, shown } = this;
     const { scene } = this.cloud;
