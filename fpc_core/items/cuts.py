@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
-from fpc_core.runtime.kernel import for_kernel, inlined, lean_kernel
+from fpc_core.items.gain import xlogx, xlogx_table
+from fpc_core.runtime.kernel import for_kernel, lean_kernel
 
 
 def mdl_cuts(
@@ -69,8 +69,7 @@ def _mdl_splits(
     values: np.ndarray, labels: np.ndarray, n_classes: int, weights: np.ndarray | None
 ) -> Iterator[int]:
     values, labels = for_kernel(values, np.float64), for_kernel(labels, np.int64)
-    counts = np.arange(len(values) + 1.0 if weights is None else 0)
-    logs = counts * np.log2(np.maximum(counts, 1))
+    logs = xlogx_table(len(values)) if weights is None else None
 
     def by_class(start: int, stop: int) -> np.ndarray:
         return np.bincount(labels[start:stop], None if weights is None else weights[start:stop], n_classes)
@@ -105,7 +104,7 @@ def _purest_split(
     values: np.ndarray,
     labels: np.ndarray,
     weights: np.ndarray | None,
-    logs: np.ndarray,
+    logs: np.ndarray | None,
     start: int,
     stop: int,
     left: np.ndarray,
@@ -118,19 +117,12 @@ def _purest_split(
         total += count
     for row in range(start, stop - 1):
         label, weight = labels[row], 1 if weights is None else weights[row]
-        purity += _xlogx(left[label] + weight, logs, weights) - _xlogx(left[label], logs, weights)
-        purity += _xlogx(right[label] - weight, logs, weights) - _xlogx(right[label], logs, weights)
+        purity += xlogx(left[label] + weight, logs) - xlogx(left[label], logs)
+        purity += xlogx(right[label] - weight, logs) - xlogx(right[label], logs)
         left[label] += weight
         right[label] -= weight
         below += weight
-        cost = _xlogx(below, logs, weights) + _xlogx(total - below, logs, weights) - purity
+        cost = xlogx(below, logs) + xlogx(total - below, logs) - purity
         if values[row] != values[row + 1] and cost < best_cost - 1e-9:
             best, best_cost = row + 1, cost
     return best
-
-
-@inlined
-def _xlogx(count: Any, logs: np.ndarray, weights: np.ndarray | None) -> float:
-    if weights is None:
-        return logs[np.uint64(count)]
-    return count * math.log2(count) if count > 0 else 0.0

@@ -6,8 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from fpc_core.items.gain import count_type, xlogx_table
 from fpc_core.patterns.kernels.intrinsics import lowest_bit, popcount
-from fpc_core.patterns.measures import count_type, xlogx_table
 from fpc_core.runtime.kernel import for_kernel, inlined, kernel, lean_kernel
 from fpc_core.runtime.lazy import cached_property
 

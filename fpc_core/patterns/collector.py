@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fpc_core.items.gain import count_type, information_gain
 from fpc_core.patterns.bitsets import NO_ITEM
-from fpc_core.patterns.measures import count_type, information_gain
 from fpc_core.patterns.ranking import rank
 from fpc_core.runtime.cancel import checkpoint
 
@@ -62,7 +62,7 @@ class Collector:
         if self._held > self._keep:
             self._thin()
         itemsets = np.empty((self._held, self._width), np.int32)
-        counts = np.empty((self._held, len(self._class_counts)), count_type(self._class_counts))
+        counts: np.ndarray = np.empty((self._held, len(self._class_counts)), count_type(self._class_counts))
         stop = self._held
         while self._parts:
             part, own_counts = self._parts.pop()

@@ -10,8 +10,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import entr
 
+from fpc_core.items.gain import gain_by_chance, information_gain, xlogx
 from fpc_core.patterns.bitsets import ItemBits, count_common
-from fpc_core.patterns.measures import information_gain, xlogx
 from fpc_core.runtime.cancel import checkpoint
 from fpc_core.runtime.kernel import lean_kernel
 
@@ -30,7 +30,8 @@ def synergy(table: ItemBits) -> np.ndarray:
         return best
     partners = _best_partners(replace(sample, bits=sample.bits[tried]))
     gains = _pair_synergy(table, tried, tried[partners])
-    gains[gains <= _by_chance(table, len(tried))] = 0
+    n_rows = max(table.total, np.bitwise_count(table.all_rows).sum())  # Weights may be shares of a whole.
+    gains[gains <= gain_by_chance(len(table.class_counts), n_rows, len(tried) ** 2)] = 0
     np.maximum.at(gains, partners, gains.copy())
     best[splits[tried]] = gains
     return best[splits]
@@ -119,10 +120,3 @@ def _pair_synergy(table: ItemBits, first: np.ndarray, second: np.ndarray) -> np.
         entr(sizes / table.total).sum() + entr(cells.sum(axis=2)).sum(axis=0) - entr(cells).sum(axis=(0, 2))
     )
     return (joint / math.log(2) - information_gain(a, sizes) - information_gain(b, sizes)).round(10)
-
-
-def _by_chance(table: ItemBits, n_items: int) -> float:
-    """2 ln 2 × rows × synergy is χ², of as many degrees as classes less one. Allow for every pair."""
-    degrees, surprise = len(table.class_counts) - 1, 2 * math.log(n_items)
-    rows = max(table.total, int(np.bitwise_count(table.all_rows).sum()))
-    return (degrees + 2 * math.sqrt(degrees * surprise) + 2 * surprise) / (math.log(4) * rows)

@@ -28,7 +28,7 @@ _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 def kernel(function: Callable[..., Any], allocates: bool = True) -> Callable[..., Any]:
     """Compile for Python to call, releasing the GIL: Numba's thread pool is unsafe under several users."""
     options: dict[str, Any] = _OPTIONS | {"nogil": True, "_nrt": allocates}
-    compiled = numba.njit(_noted(function), **options)
+    compiled: Any = numba.njit(_noted(function), **options)
     with contextlib.suppress(RuntimeError):  # Neither the install nor the user's cache folder is writable.
         compiled._cache = _SourceKeyedCache(function)  # What `cache=True` does, with Numba's own class.
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fpc_core.items.gain import best_gain_within, gain_of
 from fpc_core.patterns.bitsets import NO_ITEM, count_common, weigh_common
-from fpc_core.patterns.measures import best_gain_within, gain_of
 from fpc_core.runtime.kernel import inlined, lean_kernel
 
 ALL, CLOSED, MINIMAL = range(3)
