@@ -1,0 +1,1 @@
+"""Cells that hold steps in order, and the files that they come in."""

@@ -1,0 +1,1 @@
+"""Motifs: the runs, orders and steps at a place that describe a sequence."""
