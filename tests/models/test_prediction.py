@@ -61,7 +61,7 @@ def test_a_file_keeps_its_cells_and_has_its_oddities_named():
     scored = predict_table(model, read_rows(model, b"Pet;SIZE\nCAT;15,5\nnewt;02,50\ndog;huge\ndog;\n"))
     assert scored["SIZE"].tolist()[:3] == ["15,5", "02,50", "huge"]
     assert scored["prediction"].tolist()[:2] == ["True", "False"]
-    assert scored["unseen"].tolist() == ["", "pet = newt", "size = huge", ""]
+    assert scored["unseen"].tolist() == ["", "", "size = huge", ""]  # The model does not use pet.
 
 
 def test_the_training_file_settles_which_number_is_the_day():

@@ -20,7 +20,7 @@ def run(options: Namespace) -> None:
     output = check_output(options.output, options.model)
     if options.to == "xlsx" and output is None and sys.stdout and sys.stdout.isatty():
         raise FPCError("A workbook cannot be shown in a terminal. Name a file, as in -o card.xlsx.")
-    from fpc_core.models.export.sql import expected_columns, to_sql
+    from fpc_core.models.export.sql import to_sql
     from fpc_core.models.export.workbook import to_xlsx
     from fpc_core.models.model_file import load_model
 
@@ -31,4 +31,3 @@ def run(options: Namespace) -> None:
         write_out(to_xlsx(model), output)
     else:
         write_out(to_sql(model, **given) + "\n", output)
-        say([expected_columns(model)])

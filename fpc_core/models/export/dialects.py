@@ -1,78 +1,71 @@
 """Expressions in SQL. SQLGlot quotes every name and value."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 
 from sqlglot import exp
 
-from fpc_core.items.condition import Condition
-from fpc_core.models.export.language import OFF_WORDS, Language, spellings
+from fpc_core.messages.errors import FPCError
+from fpc_core.models.export.language import Form, Language, chained, references, resolved
 from fpc_core.models.export.targets import DIALECTS
 from fpc_core.settings.checks import check_choice
 
 # Stands for a line break inside a name while a query is indented. No text can hold half a surrogate pair.
 LINE_BREAK = "\ud800"
-_PLAIN_DIGITS, _LONGEST_CHAIN = 10, 30
-
-
-@dataclass(frozen=True)
-class Forms:
-    """How a dialect reads the cell `{0}`. A blank, a word and NaN all make a missing number."""
-
-    text: str
-    number: str
-    date_part: str
-    parts: dict[str, str]
-    greatest: str = "GREATEST"
-
-
-_PARTS = {"year": "YEAR", "month": "MONTH", "weekday": "DOW", "hour": "HOUR"}
-_FORMS = {
-    "sqlite": Forms(
-        "TRIM({0})",
-        "CASE WHEN CAST({0} AS REAL) = {0} THEN CAST({0} AS REAL) END",
-        "CAST(STRFTIME('{1}', {0}) AS INTEGER)",
-        {"year": "%Y", "month": "%m", "weekday": "%w", "hour": "%H"},
-        "MAX",
-    ),
-    "duckdb": Forms(
-        "TRIM(CAST({0} AS TEXT))",
-        "NULLIF(TRY_CAST({0} AS DOUBLE), CAST('NaN' AS DOUBLE))",
-        "EXTRACT({1} FROM TRY_CAST({0} AS TIMESTAMP))",
-        _PARTS,
-    ),
-    "postgres": Forms(
-        "TRIM(CAST({0} AS TEXT))",
-        "NULLIF(CAST(NULLIF(TRIM(CAST({0} AS TEXT)), '') AS DOUBLE PRECISION), 'NaN')",
-        "EXTRACT({1} FROM CAST({0} AS TIMESTAMP))",
-        _PARTS,
-    ),
-    "spark": Forms(
-        "TRIM(CAST({0} AS STRING))",
-        "NULLIF(TRY_CAST({0} AS DOUBLE), CAST('NaN' AS DOUBLE))",
-        "EXTRACT({1} FROM TRY_CAST({0} AS TIMESTAMP))",
-        _PARTS | {"weekday": "DOW_ISO"},
-    ),
-}
+_PLAIN_DIGITS = 10
+_MOST_COLUMNS = 1600  # PostgreSQL allows 1,664 in one SELECT, and SQLite 2,000.
+# Bounded, since PostgreSQL takes an overflow for an error.
+_NUMBER = "[+-]?([0-9]{{1,99}}([.][0-9]{{0,99}})?|[.][0-9]{{1,99}})([eE][+-]?[0-9][0-9]?)?"
 
 
 class Sql(Language):
     """Columns are qualified by `alias`: SQLite takes a bare quoted name that it cannot find for text."""
 
-    def __init__(self, dialect: str, alias: str = "") -> None:
-        typed = str(dialect).strip().lower()
-        self.dialect = next((name for name, title in DIALECTS.items() if typed == title.lower()), typed)
-        check_choice("dialect", self.dialect, DIALECTS)
-        self._forms, self._prefix = _FORMS[self.dialect], alias and f"{alias}."
+    dialect: str
+    missing = "NULL"
+    longest_name = 2**16  # In bytes.
+    folds_names = True
+    # Keeps an engine from copying a step's expressions into each place that uses them.
+    fence = ""
+
+    failure: Form  # Stops the query with this text.
+    has_other: Form  # Whether a text, split at the second, has a piece that is not among the third.
+    has_any: Form  # Or has one that is.
+    matches: Form | None = None  # Whether a regular expression is found in a text.
+    substitute: Form  # In a text, for each match of a regular expression, the third, whose \1 is a group.
+    any_text: Form = "CAST({} AS TEXT)".format
+    cell_text: Form = "COALESCE(CAST({} AS TEXT), '')".format
+    is_missing: Form = "{} IS NULL".format
+    or_else: Form = "COALESCE({}, {})".format
+    as_real: Form = "CAST({} AS DOUBLE)".format
+    modulo: Form = "(CAST({} AS INTEGER) % {})".format
+    length: Form = "LENGTH({})".format
+    piece: Form = "SUBSTR({}, {}, {})".format
+    position: Form = "INSTR({}, {})".format
+    replace: Form = "REPLACE({}, {}, {})".format
+
+    def __init__(self, alias: str = "") -> None:
+        super().__init__()
+        self.title, self._prefix = DIALECTS[self.dialect], alias and f"{alias}."
 
     def name(self, name: str) -> str:
         return exp.to_identifier(name, quoted=True).sql(self.dialect).replace("\n", LINE_BREAK)
 
-    def reference(self, name: str) -> str:
-        return f"_fpc_{name}"
+    def cell(self, column: str) -> str:
+        return self._prefix + self.name(column)
 
     def text(self, text: str) -> str:
-        return exp.Literal.string(text).sql(self.dialect).replace("\n", LINE_BREAK)
+        """Blanks that an editor might hide or change are written by their numbers."""
+        pieces = [
+            self.character(ord(own)) if at % 2 else exp.Literal.string(own).sql(self.dialect)
+            for at, own in enumerate(re.split(r"([^\S ])", text))
+            if own or not text
+        ]
+        return pieces[0] if len(pieces) == 1 else self.joined(pieces)
+
+    def character(self, code: int) -> str:
+        return f"CHR({code})"
 
     def number(self, number: float) -> str:
         text = repr(number).removesuffix(".0")
@@ -83,74 +76,240 @@ class Sql(Language):
         text = repr(float(number))
         return text if "e" in text else f"{text}e0"
 
-    def as_real(self, number: str) -> str:
-        return f"CAST({number} AS {exp.DataType.build('double').sql(self.dialect)})"
+    def plain_number(self, cell: str) -> str:
+        """As short as may be, for a column in which every cell is a bare number or is missing."""
+        return f"NULLIF(TRY_CAST({self.any_text(cell)} AS DOUBLE), CAST('NaN' AS DOUBLE))"
 
-    def sum_of(self, terms: Sequence[str]) -> str:
-        """A long sum is bracketed in parts, as parsers limit the depth of an expression."""
-        while len(terms) > _LONGEST_CHAIN:
-            starts = range(0, len(terms), _LONGEST_CHAIN)
-            terms = [f"({self.sum_of(terms[at : at + _LONGEST_CHAIN])})" for at in starts]
-        return "\n  + ".join(terms) or "0"
+    def is_in(self, text: str, texts: Iterable[str]) -> str:
+        return _among(text, [*map(self.text, dict.fromkeys(texts))])
 
-    def value(self, of: Condition) -> str:
-        cell = self._prefix + self.name(of.column)
-        text = self._forms.text.format(cell)
-        match of.holds:
-            case "number":
-                number = self._forms.number.format(cell)
-                for mark in of.missing:
-                    number = f"NULLIF({number}, {self.number(float(mark))})"
-                return number
-            case "date":
-                part = self._forms.date_part.format(cell, self._forms.parts[str(of.date_part)])
-                return f"({part} + 6) % 7" if of.date_part == "weekday" else part
-            case "flag":
-                is_on = f"LOWER({text}) NOT IN ({self._lowered([*OFF_WORDS, *map(str, of.missing)])})"
-                return self.first_of([(is_on, "1")], "0")
-        is_there = f"LOWER({text}) NOT IN ({self._lowered(['', *map(str, of.missing)])})"
-        return f"CASE WHEN {is_there} THEN {text if of.exact else f'LOWER({text})'} END"
+    def is_one_of(self, number: str, numbers: Iterable[float]) -> str:
+        return _among(number, [*map(self.number, numbers)])
 
-    def where(self, conditions: Iterable[Condition], complete: Collection[str]) -> str:
-        """As short as is safe. The `complete` columns have no missing value, so numbers need no reading."""
-        tests = []
-        for own in conditions:
-            cell, value = self.name(own.column), self.value(own)
-            if own.holds == "number" and own.column in complete:
-                value = cell
-            elif own.holds == "text" and own.test == "in":
-                value = self._forms.text.format(cell)
-                value = value if own.exact else f"LOWER({value})"
-            tests.append(self.passes(value, own))
-        return f"WHERE {self.all_of(tests)}".replace(LINE_BREAK, "\n")
-
-    def is_missing(self, value: str) -> str:
-        return f"{value} IS NULL"
-
-    def is_within(self, value: str, comparisons: Sequence[str]) -> str:
-        return self.all_of([f"{value} {comparison}" for comparison in comparisons or ["IS NOT NULL"]])
-
-    def is_among(self, value: str, of: Condition) -> str:
-        if of.holds != "text":
-            listed = [self.number(float(number)) for number in of.values]
-        else:
-            listed = [self.text(own) if of.exact else self._lowered([own]) for own in spellings(of)]
-        listed = list(dict.fromkeys(listed))
-        if len(listed) > 1:
-            return f"{value} {of.test.upper()} ({', '.join(listed)})"
-        return self.is_within(value, [f"{'=' if of.test == 'in' else '<>'} {own}" for own in listed])
+    def compares(self, number: str, *comparisons: str) -> str:
+        return self.all_of([f"{number} {comparison}" for comparison in comparisons or ["IS NOT NULL"]])
 
     def all_of(self, tests: Sequence[str]) -> str:
         return " AND ".join(tests) or "1 = 1"
 
+    def any_of(self, tests: Sequence[str]) -> str:
+        return f"({' OR '.join(tests)})" if len(tests) > 1 else "".join(tests) or "1 = 0"
+
     def first_of(self, cases: Sequence[tuple[str, str]], otherwise: str) -> str:
         gap = "\n " if len(cases) > 2 else ""
         whens = "".join(f"{gap} WHEN {test} THEN {result}" for test, result in cases)
-        return f"CASE{whens}{gap} ELSE {otherwise} END" if cases else otherwise
+        ending = "" if otherwise == self.missing else f"{gap} ELSE {otherwise}"
+        return f"CASE{whens}{ending} END" if cases else otherwise
 
     def greatest(self, numbers: Sequence[str]) -> str:
-        return f"{self._forms.greatest}({', '.join(numbers)})" if len(numbers) > 1 else numbers[0]
+        return f"GREATEST({', '.join(numbers)})" if len(numbers) > 1 else numbers[0]
 
-    def _lowered(self, texts: Iterable[str]) -> str:
-        """Engines differ in which letters they lower, so the engine lowers any but ASCII on both sides."""
-        return ", ".join(self.text(t.lower()) if t.isascii() else f"LOWER({self.text(t)})" for t in texts)
+    def sum_of(self, terms: Sequence[str]) -> str:
+        return chained("\n  + ", terms) or "0"
+
+    def joined(self, texts: Sequence[str]) -> str:
+        return f"({chained(' || ', texts)})" if texts else "''"
+
+    def translated(self, text: str, signs: str, into: str) -> str:
+        return f"TRANSLATE({text}, {self.text(signs)}, {self.text(into * len(signs))})"
+
+    # Steps
+
+    def selections(self, results: Sequence[str]) -> list[list[str]]:
+        """For each step, what it selects: its own results, and the earlier ones that are still needed."""
+        selections, needed = [], {name for own in results for name in references(own)}
+        for step in reversed(self.steps(results)):
+            carried = [hidden(name) for name in self.defined if name in needed and name not in step]
+            selections.append([*carried, *(f"{said(own)} AS {hidden(name)}" for name, own in step.items())])
+            needed = needed - step.keys() | {name for own in step.values() for name in references(own)}
+        if (widest := max(map(len, selections), default=0)) > _MOST_COLUMNS:
+            raise FPCError(
+                f"This model cannot be exported: its query would need {widest:,} columns at once, and the "
+                f"most is {_MOST_COLUMNS:,}. Fit a smaller one."
+            )
+        return selections[::-1]
+
+    def of_one_row(self, results: Mapping[str, str]) -> str:
+        """A subquery that works these out, under these names, from the row of the query around it."""
+        selections = self.selections([*results.values()])
+        sources = ["", *(f"step_{at}" for at in range(1, len(selections) + 1))]
+        steps = [
+            f"{name} AS {bracketed(select(own, source) + self.fence)}"
+            for own, (source, name) in zip(selections, pairwise(sources), strict=True)
+        ]
+        return with_steps(steps, select(named(results), sources[-1]))
+
+    def scored(self, table: str, outputs: Mapping[str, str]) -> str:
+        """The table's own columns, whichever they are, and then the outputs."""
+        steps, source = self.steps(outputs.values()), table
+        texts = []
+        for at, step in enumerate(steps, 1):
+            own = named({hidden(name): expression for name, expression in step.items()})
+            texts.append(f"_fpc_step_{at} AS {bracketed(select(['*', *own], f'{source} AS given'))}")
+            source = f"_fpc_step_{at}"
+        names = ", ".join(hidden(name) for step in steps for name in step)
+        others = f"* {'EXCLUDE' if self.dialect == 'duckdb' else 'EXCEPT'} ({names})" if names else "*"
+        return with_steps(texts, select([others, *named(outputs)], f"{source} AS given"))
+
+
+class Sqlite(Sql):
+    dialect, fence = "sqlite", "\nLIMIT -1 OFFSET 0"
+    is_stored: Form = "TYPEOF({}) IN ('integer', 'real')".format
+    # The comparison makes a number of the text only if all of it is one.
+    number_of: Form = (
+        "CASE WHEN CAST({0} AS REAL) = {0} AND ABS({0}) < 9e999 THEN CAST({0} AS REAL) END".format
+    )
+    as_real: Form = "CAST({} AS REAL)".format
+    weekday: Form = "((STRFTIME('%w', PRINTF('%04d-%02d-%02d', {}, {}, {})) + 6) % 7)".format
+    squeezed: Form = (
+        "TRIM(REPLACE(REPLACE(REPLACE({}, ' ', ' ' || CHAR(9)), CHAR(9) || ' ', ''), CHAR(9), ''))".format
+    )
+    failure: Form = "JSON_EXTRACT('{{}}', {})".format
+    has_other: Form = (
+        "EXISTS (SELECT 1 FROM JSON_EACH('[' || REPLACE(JSON_QUOTE({}), {}, '\",\"') || ']') "
+        "WHERE value NOT IN ({}))"
+    ).format
+    is_simple: Form = "{0} NOT GLOB '*[^ -/:-~]*' AND {0} NOT GLOB '*.'".format
+    translated = Language.translated
+
+    def character(self, code: int) -> str:
+        return f"CHAR({code})"
+
+    def plain_number(self, cell: str) -> str:
+        return f"CASE WHEN CAST({cell} AS REAL) = {cell} THEN CAST({cell} AS REAL) END"
+
+    def stored_number(self, cell: str, text: str, units: Sequence[str]) -> str:
+        return self.as_real(cell)  # Its text has only 15 digits.
+
+    def greatest(self, numbers: Sequence[str]) -> str:
+        return f"MAX({', '.join(numbers)})" if len(numbers) > 1 else numbers[0]
+
+    def scored(self, table: str, outputs: Mapping[str, str]) -> str:
+        """SQLite has no LATERAL, but a table-valued function may read the row beside it."""
+        packed = self.of_one_row({"results": f"JSON_ARRAY(JSON_ARRAY{bracketed(listed(outputs.values()))})"})
+        unpacked = {name: f"JSON_EXTRACT(scored.value, '$[{at}]')" for at, name in enumerate(outputs)}
+        source = f"{table} AS given\nCROSS JOIN JSON_EACH({bracketed(packed)}) AS scored"
+        return select(["given.*", *named(unpacked)], source)
+
+
+class DuckDb(Sql):
+    dialect = "duckdb"
+    is_stored: Form = (
+        "REGEXP_MATCHES(TYPEOF({}), '^(U?[A-Z]*INT|INTEGER|UINTEGER|FLOAT|DOUBLE|DECIMAL.*)$')".format
+    )
+    number_of: Form = (
+        f"CASE WHEN REGEXP_FULL_MATCH({{0}}, '{_NUMBER}') THEN TRY_CAST({{0}} AS DOUBLE) END".format
+    )
+    weekday: Form = "(ISODOW(TRY(MAKE_DATE(CAST({} AS INT), CAST({} AS INT), CAST({} AS INT)))) - 1)".format
+    squeezed: Form = "TRIM(REGEXP_REPLACE({}, '  +', ' ', 'g'))".format
+    is_simple: Form = "NOT REGEXP_MATCHES({}, '[^ -/:-~]|[.]$')".format
+    failure: Form = "ERROR({})".format
+    has_other: Form = "NOT LIST_HAS_ALL([{2}], STRING_SPLIT({0}, {1}))".format
+    has_any: Form = "LIST_HAS_ANY([{2}], STRING_SPLIT({0}, {1}))".format
+    matches: Form = "REGEXP_MATCHES({}, {})".format
+    substitute: Form = "REGEXP_REPLACE({}, {}, {}, 'g')".format
+
+
+class Postgres(Sql):
+    dialect, fence, longest_name, folds_names = "postgres", "\nOFFSET 0", 63, False
+    is_stored: Form = "CAST(PG_TYPEOF({}) AS TEXT) ~ '^(smallint|integer|bigint|real|double|numeric)'".format
+    number_of: Form = f"CASE WHEN {{0}} ~ '^{_NUMBER}$' THEN CAST({{0}} AS DOUBLE PRECISION) END".format
+    as_real: Form = "CAST({} AS DOUBLE PRECISION)".format
+    position: Form = "STRPOS({}, {})".format
+    weekday: Form = (
+        "(DATE_PART('isodow', MAKE_DATE(CAST({} AS INT), CAST({} AS INT), CAST({} AS INT))) - 1)".format
+    )
+    squeezed: Form = DuckDb.squeezed
+    is_simple: Form = "{} !~ '[^ -/:-~]|[.]$'".format
+    failure: Form = "CAST({} AS INTEGER)".format
+    has_other: Form = "NOT STRING_TO_ARRAY({}, {}) <@ ARRAY[{}]".format
+    has_any: Form = "STRING_TO_ARRAY({}, {}) && ARRAY[{}]".format
+    matches: Form = "{} ~ {}".format
+    substitute: Form = DuckDb.substitute
+
+    def plain_number(self, cell: str) -> str:
+        digits = f"SUBSTRING({self.any_text(cell)} FROM '^ *([-+.0-9eE]*[0-9][.]?) *$')"
+        return self.as_real(digits)
+
+    def scored(self, table: str, outputs: Mapping[str, str]) -> str:
+        source = f"{table} AS given\nCROSS JOIN LATERAL {bracketed(self.of_one_row(outputs))} AS scored"
+        return select(["given.*", "scored.*"], source)
+
+
+class Spark(Sql):
+    dialect = "spark"
+    any_text: Form = "CAST({} AS STRING)".format
+    cell_text: Form = "COALESCE(CAST({} AS STRING), '')".format
+    is_stored: Form = "TYPEOF({}) RLIKE '^([a-z]*int$|float|double|decimal)'".format
+    number_of: Form = f"CASE WHEN {{0}} RLIKE '^{_NUMBER}$' THEN TRY_CAST({{0}} AS DOUBLE) END".format
+    weekday: Form = "WEEKDAY(MAKE_DATE(CAST({} AS INT), CAST({} AS INT), CAST({} AS INT)))".format
+    squeezed: Form = "TRIM(REGEXP_REPLACE({}, '  +', ' '))".format
+    is_simple: Form = "{} NOT RLIKE '[^ -/:-~]|[.]$'".format
+    failure: Form = "RAISE_ERROR({})".format
+    has_other: Form = "SIZE(ARRAY_EXCEPT(SPLIT({}, {}), ARRAY({}))) > 0".format
+    has_any: Form = "ARRAYS_OVERLAP(SPLIT({}, {}), ARRAY({}))".format
+    matches: Form = "{} RLIKE {}".format
+    substitute: Form = "REGEXP_REPLACE({}, {}, {})".format
+
+    def name(self, name: str) -> str:
+        if re.search(r"\$\{.*\}", name):
+            raise FPCError(
+                f"Spark would take part of the name {name!r} for a variable. Rename it, and fit again."
+            )
+        return super().name(name)
+
+    def text(self, text: str) -> str:
+        """Spark puts a variable's value in place of ${x}, even between quotes."""
+        return super().text(text).replace("${", r"$\u007b")
+
+    def character(self, code: int) -> str:
+        return rf"'\u{code:04x}'"
+
+    def of_one_row(self, results: Mapping[str, str]) -> str:
+        """Spark's subqueries cannot take steps, but its lambdas can name a value."""
+        [result] = results.values()
+        for step in reversed(self.steps([result])):
+            for name, own in step.items():
+                result = f"TRANSFORM(ARRAY({own}), {hidden(name)} ->\n{result})[0]"
+        return said(result)
+
+
+def sql_for(dialect: str, alias: str = "") -> Sql:
+    typed = str(dialect).strip().lower()
+    name = next((name for name, title in DIALECTS.items() if typed == title.lower()), typed)
+    check_choice("dialect", name, DIALECTS)
+    return next(own for own in Sql.__subclasses__() if own.dialect == name)(alias)
+
+
+def hidden(name: str) -> str:
+    return f"_fpc_{name}"
+
+
+def said(expression: str) -> str:
+    return resolved(expression, hidden)
+
+
+def named(expressions: Mapping[str, str]) -> list[str]:
+    return [f"{said(expression)} AS {name}" for name, expression in expressions.items()]
+
+
+def listed(entries: Iterable[str]) -> str:
+    return ",\n".join(entries)
+
+
+def select(columns: Iterable[str], source: str) -> str:
+    return "SELECT\n  " + listed(columns).replace("\n", "\n  ") + (source and f"\nFROM {source}")
+
+
+def bracketed(lines: str) -> str:
+    return "(\n  " + lines.replace("\n", "\n  ") + "\n)"
+
+
+def with_steps(steps: Sequence[str], query: str) -> str:
+    return f"WITH {listed(steps)}\n{query}" if steps else query
+
+
+def _among(value: str, constants: Sequence[str]) -> str:
+    if len(constants) > 1:
+        return f"{value} IN ({', '.join(constants)})"
+    return f"{value} = {constants[0]}" if constants else "1 = 0"

@@ -1,26 +1,67 @@
 """What a language must be able to say for a model to be written in it."""
 
-import math
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from fpc_core.data.parsing.values import category_key
-from fpc_core.data.parsing.written import ON_OFF
-from fpc_core.items.condition import Condition
-from fpc_core.items.item import plain_cut
-
-OFF_WORDS = ("", "0.0", *(word for word, is_on in ON_OFF.items() if not is_on))
-_FROM_ABOVE = {">": ">=", "<=": "<"}
+Form = Callable[..., str]
+# Half of a surrogate pair, which no name or value can hold, stands on both sides of a reference.
+_MARK = "\ud801"
+_REFERENCE = re.compile(f"{_MARK}([^{_MARK}]*){_MARK}")
+_LONGEST_CHAIN = 30
 
 
 class Language:
-    """Expressions are text. A value is a cell as the model reads it: a number, tidy text, or missing."""
+    """Expressions are text. The languages share arithmetic and comparisons. Text is never missing."""
 
-    def value(self, of: Condition) -> str:
-        raise NotImplementedError
+    title: str
+    missing: str  # A number that is not there.
 
-    def reference(self, name: str) -> str:
-        """The result of an earlier step."""
+    cell_text: Form  # Of a cell of any type.
+    is_stored: Form  # Whether a cell is of a numeric type.
+    number_of: Form  # Of text such as -1.5 or 2e3, and missing for any other.
+    is_missing: Form
+    or_else: Form  # A number, or the second where it is missing.
+    as_real: Form
+    modulo: Form
+    weekday: Form  # Of a year, a month and a day that make a date, from 0 for Monday.
+    is_simple: Form  # Whether a text is all printable ASCII, with no digit and no final stop.
+    lower: Form = "LOWER({})".format
+    trim: Form = "TRIM({})".format
+    squeezed: Form  # Trimmed, with one space for each run of them.
+    length: Form
+    piece: Form  # Of a text: from this position, counted from 1, so many characters.
+    position: Form  # In a text, of the second text; 0 if it is not there.
+    replace: Form
+
+    def __init__(self) -> None:
+        self.defined: dict[str, str] = {}
+        self.titles: dict[str, str] = {}
+        self._names: dict[str, str] = {}
+
+    def let(self, title: str, expression: str) -> str:
+        """What stands for an expression that is worked out once."""
+        if _REFERENCE.fullmatch(expression):
+            return expression
+        if expression not in self._names:
+            name = f"{len(self._names) + 1}_{re.sub('[^a-z0-9]+', '_', title.lower())[:40].strip('_')}"
+            self._names[expression], self.defined[name], self.titles[name] = name, expression, title
+        return f"{_MARK}{self._names[expression]}{_MARK}"
+
+    def steps(self, results: Iterable[str]) -> list[dict[str, str]]:
+        """The definitions that these need, in steps of which each uses only the earlier ones."""
+        needed, depths = {name for own in results for name in references(own)}, dict[str, int]()
+        for name in reversed(self.defined):
+            needed.update(references(self.defined[name]) if name in needed else ())
+        steps: dict[int, dict[str, str]] = {}
+        for name in filter(needed.__contains__, self.defined):
+            depths[name] = 1 + max((depths[own] for own in references(self.defined[name])), default=0)
+            steps.setdefault(depths[name], {})[name] = self.defined[name]
+        return list(steps.values())
+
+    # Constants and cells
+
+    def cell(self, column: str) -> str:
         raise NotImplementedError
 
     def text(self, text: str) -> str:
@@ -31,60 +72,91 @@ class Language:
 
     def real(self, number: float) -> str:
         """A floating-point constant."""
-        raise NotImplementedError
-
-    def as_real(self, number: str) -> str:
-        raise NotImplementedError
-
-    def sum_of(self, terms: Sequence[str]) -> str:
-        raise NotImplementedError
-
-    def is_missing(self, value: str) -> str:
-        raise NotImplementedError
-
-    def is_within(self, value: str, comparisons: Sequence[str]) -> str:
-        """The value is there, and passes each comparison, such as `<= 3`."""
-        raise NotImplementedError
-
-    def is_among(self, value: str, of: Condition) -> str:
-        """The value is there, and is `in` or `not in` the condition's values."""
-        raise NotImplementedError
-
-    def all_of(self, tests: Sequence[str]) -> str:
-        raise NotImplementedError
-
-    def first_of(self, cases: Sequence[tuple[str, str]], otherwise: str) -> str:
-        """The result that goes with the first test that passes."""
-        raise NotImplementedError
-
-    def greatest(self, numbers: Sequence[str]) -> str:
-        raise NotImplementedError
-
-    def passes(self, value: str, condition: Condition) -> str:
-        match condition.test:
-            case "missing":
-                return self.is_missing(value)
-            case "present" | "absent":
-                return f"{value} = {int(condition.test == 'present')}"
-            case "range":
-                bounds = ((">", condition.low), ("<=", condition.high))
-                return self.is_within(value, [self._bound(*own) for own in bounds if math.isfinite(own[1])])
-        return self.is_among(value, condition)
-
-    def _bound(self, sign: str, cut: float) -> str:
-        number, is_above = plain_cut(float(cut))
-        return f"{_FROM_ABOVE[sign] if is_above else sign} {self.number(number)}"
+        return self.number(number)
 
     def label(self, name: Any) -> str:
         if isinstance(name, bool):
             return str(name).upper()
         return self.number(name) if isinstance(name, int | float) else self.text(str(name))
 
+    def stored_number(self, cell: str, text: str, units: Sequence[str]) -> str:
+        """The number in a cell that `is_stored`, in the units of the training column."""
+        return self.number_of(text)
 
-def spellings(condition: Condition) -> list[str]:
-    """Its values, and what a database or a spreadsheet makes of those that look like numbers."""
-    texts = [str(value) for value in condition.values]
-    if not condition.exact:
-        keys = [key for key in map(category_key, texts) if key and key.removeprefix("-").isdecimal()]
-        texts += [spelling for key in keys for spelling in (key, f"{key}.0")]
-    return list(dict.fromkeys(texts))
+    def date_text(self, cell: str, text: str) -> str:
+        """The text of a cell that may be of a date type."""
+        return text
+
+    # Tests and choices
+
+    def is_in(self, text: str, texts: Iterable[str]) -> str:
+        """The text is one of these, letter for letter. None has outer or double spaces."""
+        raise NotImplementedError
+
+    def is_one_of(self, number: str, numbers: Iterable[float]) -> str:
+        return self.any_of([f"{number} = {self.number(own)}" for own in numbers])
+
+    def compares(self, number: str, *comparisons: str) -> str:
+        """The number is there, and passes each comparison, such as `<= 3`."""
+        raise NotImplementedError
+
+    def all_of(self, tests: Sequence[str]) -> str:
+        raise NotImplementedError
+
+    def any_of(self, tests: Sequence[str]) -> str:
+        raise NotImplementedError
+
+    def negated(self, test: str) -> str:
+        return f"NOT ({test})"
+
+    def first_of(self, cases: Sequence[tuple[str, str]], otherwise: str) -> str:
+        """The result that goes with the first test that passes."""
+        raise NotImplementedError
+
+    # Numbers and text
+
+    def greatest(self, numbers: Sequence[str]) -> str:
+        raise NotImplementedError
+
+    def sum_of(self, terms: Sequence[str]) -> str:
+        return chained(" + ", terms) or "0"
+
+    def joined(self, texts: Sequence[str]) -> str:
+        raise NotImplementedError
+
+    def replaced(self, text: str, changes: Mapping[str, str]) -> str:
+        """With each change made in turn."""
+        for old, new in changes.items():
+            text = self.replace(text, self.text(old), self.text(new))
+        return text
+
+    def translated(self, text: str, signs: str, into: str) -> str:
+        """With each of these characters made into that one, or into nothing."""
+        return self.replaced(text, {sign: into for sign in signs if sign != into})
+
+    def stripped(self, text: str) -> str:
+        """Without outer spaces, and with the inner ones as they are."""
+        return self.trim(text)
+
+    def has(self, text: str, part: str) -> str:
+        return f"{self.position(text, self.text(part))} > 0"
+
+    def rest(self, text: str, start: object) -> str:
+        return self.piece(text, start, self.length(text))
+
+
+def references(expression: str) -> list[str]:
+    return _REFERENCE.findall(expression)
+
+
+def resolved(expression: str, meaning: Callable[[str], str]) -> str:
+    """With what each name stands for in place of the reference to it."""
+    return _REFERENCE.sub(lambda found: meaning(found[1]), expression)
+
+
+def chained(operator: str, terms: Sequence[str]) -> str:
+    """A long chain is bracketed in parts, as parsers limit the depth of an expression."""
+    while len(terms) > _LONGEST_CHAIN:
+        starts = range(0, len(terms), _LONGEST_CHAIN)
+        terms = [f"({operator.join(terms[at : at + _LONGEST_CHAIN])})" for at in starts]
+    return operator.join(terms)

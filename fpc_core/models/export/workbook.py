@@ -1,7 +1,6 @@
 """A scorecard as a workbook whose formulas score the rows pasted into it."""
 
 import io
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,183 +8,142 @@ import numpy as np
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
 
-from fpc_core.items.condition import Condition
+from fpc_core.learners.head import Terms
 from fpc_core.messages.errors import FPCError
-from fpc_core.models.export.language import OFF_WORDS, Language, spellings
-from fpc_core.models.export.plan import Plan, card_amounts, check_exportable, readings_of, scored_classes
+from fpc_core.models.export.formulas import PASTED, Formulas
+from fpc_core.models.export.language import resolved
+from fpc_core.models.export.plan import Plan, check_fitted
+from fpc_core.models.scorecard import ScorecardClassifier
 
-_MOST_ROWS, _MOST_FORMULAS = 1000, 100_000
-_LONGEST_FORMULA, _LONGEST_TEXT = 8192, 250
-_PASTED, _HEADER = "Rows!$A:$ZZ", "Rows!$A$1:$ZZ$1"
+_MOST_ROWS, _MOST_FORMULAS, _LONGEST_FORMULA = 1000, 100_000, 8192
+_MOST_CLASSES = 60  # Excel nests 64 functions.
 _FIRST_LINE = 7  # On the card, counted from 0.
-# Half of a surrogate pair, which no name or value can hold.
-_MARK = "\ud800"
-_REFERENCE = re.compile(f"{_MARK}(.*?){_MARK}")
-_PARTS = {"year": "YEAR({})", "month": "MONTH({})", "weekday": "WEEKDAY({},2)-1", "hour": "HOUR({})"}
+_ROW = "\ud800"  # Stands for the row's number. No name or value can hold half a surrogate pair.
 
 
-class Formulas(Language):
-    """A missing value is empty text. The sheet Columns finds each of the `columns` among those pasted."""
+class _CardPlan(Plan):
+    """Each line has a column, and its amounts are the cells of the sheet Card."""
 
-    def __init__(self, columns: Sequence[str], percentages: Sequence[str]) -> None:
-        self._columns, self._percentages = list(columns), percentages
+    def linear(self, itemsets: np.ndarray, offsets: Sequence[str], weights: np.ndarray) -> list[str]:
+        return self.points(itemsets, weights, 1)
 
-    def value(self, of: Condition) -> str:
-        cell = f"INDEX({_PASTED},ROW(),Columns!$B${self._columns.index(of.column) + 2})"
-        text = f'TRIM(IFERROR({cell}&"",""))'
-        if of.holds == "flag":
-            return f"IF({self._is_any(text, [*OFF_WORDS, *map(str, of.missing)])},0,1)"
-        if of.holds == "text":
-            return f'IF({self._is_any(text, [*map(str, of.missing)])},"",{text})'
-        number = f"({cell}+0)"
-        if of.holds == "date":
-            number = _PARTS[str(of.date_part)].format(number)
-        elif of.column in self._percentages:
-            number = f"ROUND(100*{number},12)"
-        is_missing = ",".join(
-            [f'{text}=""', *(f"{number}={self.number(float(mark))}" for mark in of.missing)]
-        )
-        return f'IFERROR(IF(OR({is_missing}),"",{number}),"")'
+    def points(self, itemsets: np.ndarray, points: np.ndarray, scale: float) -> list[str]:
+        say, lines, totals = self.say, [*map(self.line, itemsets), "1"], []
+        for at, label in enumerate(self.model.terms().classes):
+            cells = [xl_rowcol_to_cell(_FIRST_LINE + line, 1 + at, True, True) for line in range(len(lines))]
+            terms = [f"{lines[line]}*Card!{cells[line]}" for line in np.flatnonzero(points[:, at])]
+            totals.append(say.let(f"{self.model.head_.unit}[{label}]", "+".join(terms) or "0"))
+        return [f"{own}*{say.real(-scale if self.model.signed_toward() == 0 else scale)}" for own in totals]
 
-    def reference(self, name: str) -> str:
-        return f"{_MARK}{name}{_MARK}"
-
-    def text(self, text: str) -> str:
-        pieces = [text[at : at + _LONGEST_TEXT] for at in range(0, len(text), _LONGEST_TEXT)] or [""]
-        return "&".join('"' + piece.replace('"', '""') + '"' for piece in pieces)
-
-    def number(self, number: float) -> str:
-        return repr(float(number)).removesuffix(".0").upper()
-
-    def real(self, number: float) -> str:
-        return self.number(number)
-
-    def as_real(self, number: str) -> str:
-        return number
-
-    def is_missing(self, value: str) -> str:
-        return f'{value}=""'
-
-    def is_within(self, value: str, comparisons: Sequence[str]) -> str:
-        return self.all_of([f"ISNUMBER({value})", *(f"{value} {own}" for own in comparisons)])
-
-    def is_among(self, value: str, of: Condition) -> str:
-        if of.holds == "text":
-            found = self._is_any(value, spellings(of), of.exact)
-        else:
-            found = _any([f"{value}={self.number(float(number))}" for number in of.values])
-        return found if of.test == "in" else f'AND({value}<>"",NOT({found}))'
-
-    def all_of(self, tests: Sequence[str]) -> str:
-        return tests[0] if len(tests) == 1 else f"AND({','.join(tests) or 'TRUE'})"
-
-    def first_of(self, cases: Sequence[tuple[str, str]], otherwise: str) -> str:
-        return "".join(f"IF({test},{result}," for test, result in cases) + otherwise + ")" * len(cases)
-
-    def greatest(self, numbers: Sequence[str]) -> str:
-        return f"MAX({','.join(numbers)})"
-
-    def sum_of(self, terms: Sequence[str]) -> str:
-        return "+".join(terms)
-
-    def _is_any(self, value: str, texts: Sequence[str], exact: bool = False) -> str:
-        form = "EXACT({},{})" if exact else "{}={}"
-        return _any([form.format(value, self.text(text)) for text in texts])
-
-
-def _any(tests: Sequence[str]) -> str:
-    return tests[0] if len(tests) == 1 else f"OR({','.join(tests) or 'FALSE'})"
+    def unseen_entries(self, entries: list[str]) -> str:
+        return self.say.let("all doubts", self.say.joined(self.step("doubt", entries)))
 
 
 def to_xlsx(model: Any) -> bytes:
-    """Four sheets: the Card, Rows to paste into, their Scores, and the Columns that the card needs."""
-    check_exportable(model, "xlsx")
-    columns, readings = model.needed_columns(), readings_of(model)
-    percentages = [
-        own.column
-        for own, reading in readings.items()
-        if reading.holds == "number" and "%" in own.notation.units
-    ]
-    plan = Plan(model, Formulas(columns, percentages), with_lines=True)
-    n_rows = min(_MOST_ROWS, _MOST_FORMULAS // sum(map(len, plan.steps)))
-    content = io.BytesIO()
-    with xlsxwriter.Workbook(
-        content, {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
-    ) as book:
+    """A fitted scorecard as the bytes of a workbook, whose formulas score the rows that are pasted into it.
+
+    It has four sheets: the Card, Rows to paste into, their Scores, and the Columns that the card needs.
+
+    Examples
+    --------
+    >>> from fpc_core import load_sample
+    >>> card = ScorecardClassifier(max_patterns=1).fit(*load_sample("zoo"))
+    >>> (getfixture("tmp_path") / "card.xlsx").write_bytes(to_xlsx(card)) > 0
+    True
+    """
+    formulas, lists = card_formulas(model)
+    n_rows, columns = min(_MOST_ROWS, _MOST_FORMULAS // len(formulas)), model.needed_columns()
+    content, options = (
+        io.BytesIO(),
+        {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False},
+    )
+    with xlsxwriter.Workbook(content, options) as book:
         bold = book.add_format({"bold": True, "text_wrap": True, "valign": "top"})
-        amounts = _write_card(book.add_worksheet("Card"), model, n_rows, bold)
-        rows = book.add_worksheet("Rows")
+        card, rows, scores, needed = map(book.add_worksheet, ("Card", "Rows", "Scores", "Columns"))
+        _write_card(card, model.terms(), model.head_.unit, n_rows, bold)
         _write_titles(rows, 0, columns, bold)
-        rows.set_column(0, len(columns), 16)
-        _write_scores(book.add_worksheet("Scores"), plan, amounts, n_rows, book, bold)
-        _write_columns(book.add_worksheet("Columns"), columns, percentages, bold)
+        _write_titles(scores, 0, [title for title, _ in formulas], bold)
+        scores.freeze_panes(1, 1)
+        percent = book.add_format({"num_format": "0.0%"})
+        for at, (_, formula) in enumerate(formulas):
+            look = percent if 0 < at <= len(model.classes_) else None
+            for row in range(1, n_rows + 1):
+                scores.write_formula(row, at, formula.replace(_ROW, str(row + 1)), look, "")
+        _write_columns(needed, columns, lists, bold)
     return content.getvalue()
 
 
+def card_formulas(model: Any) -> tuple[list[tuple[str, str]], list[str]]:
+    """The title and formula of each column of Scores, and the lists that they search.
+
+    The results come first; then the points, the lines, the values read, and the steps that led to those.
+    """
+    check_fitted(model)
+    if not isinstance(model, ScorecardClassifier):
+        name = type(model).__name__
+        raise FPCError(f"Only a scorecard becomes a workbook, and this is a {name}. Export it as SQL.")
+    if len(model.classes_) > _MOST_CLASSES:
+        raise FPCError(f"A workbook can choose among {_MOST_CLASSES} classes at most. Use SQL.")
+    say = Formulas(model.needed_columns())
+    outputs = _CardPlan(model, say).outputs()
+    terms, features = model.terms(), model.vocabulary_.features
+    shown = [
+        *(f"{model.head_.unit}[{own}]" for own in terms.classes),
+        *terms.names,
+        *(f.name for f in features),
+    ]
+    ranks = {title: rank for rank, title in enumerate(dict.fromkeys(shown))}
+    steps = [name for step in say.steps(outputs.values()) for name in step]
+    steps.sort(key=lambda name: ranks.get(say.titles[name], len(ranks)))
+    cells = {name: f"${xl_col_to_name(at)}{_ROW}" for at, name in enumerate([*steps, ""], len(outputs))}
+    formulas = [
+        (title, f'IF({cells[""]}="scored",{resolved(own, cells.__getitem__)},{cells[""]})')
+        for title, own in [*outputs.items(), *((say.titles[name], say.defined[name]) for name in steps)]
+    ]
+    if any(len(own.replace(_ROW, "1048576")) > _LONGEST_FORMULA for _, own in formulas):
+        raise FPCError("This card needs a formula that is too long for a workbook. Export it as SQL.")
+    status = f'IF(COUNTA(INDEX({PASTED},ROW(),0))=0,"",IF(Columns!$D$1>0,"a column is missing","scored"))'
+    return [*formulas, ("status", f'IFERROR({status},"no sheet is named Rows")')], say.lists
+
+
 def _write_titles(sheet: Any, row: int, titles: Sequence[str], look: Any) -> None:
+    sheet.set_column(0, len(titles), 16)
     for at, title in enumerate(titles):
         sheet.write_string(row, at, title, look)
 
 
-def _write_card(sheet: Any, model: Any, n_rows: int, bold: Any) -> dict[str, str]:
-    """Returns the cell of each amount, by the name that the plan gives it."""
-    amounts, unit = np.vstack(card_amounts(model)), "weight" if model.head_.scale is None else "points"
+def _write_card(sheet: Any, terms: Terms, unit: str, n_rows: int, bold: Any) -> None:
+    _write_titles(sheet, _FIRST_LINE - 1, ["line", *(f"{unit}[{label}]" for label in terms.classes)], bold)
     sheet.set_column(0, 0, 70)
-    sheet.set_column(1, amounts.shape[1], 16)
     sheet.write_string(0, 0, "Scorecard", bold)
-    sheet.write_string(
-        1, 0, "Paste your rows into the sheet Rows at A1, with their header. Columns may be in any order."
-    )
-    sheet.write_string(
-        2, 0, f"Each row's result is in the same row of Scores. Past {n_rows:,} rows, fill its last row down."
-    )
-    is_short = f"COUNTA(INDEX({_PASTED},COUNTA(Scores!$A:$A)+1,0))>0"
+    how = [
+        "Paste your rows into the sheet Rows at A1, with their header. Columns may be in any order.",
+        f"Each row's result is in the same row of Scores. Past {n_rows:,} rows, fill its last row down.",
+        "There, unseen names any value that the card cannot place or read.",
+    ]
+    sheet.write_column(1, 0, how)
+    is_short = f"COUNTA(INDEX({PASTED},COUNTA(Scores!$A:$A)+1,0))>0"
     status = (
         'IF(Columns!$D$1>0,"A column is missing from Rows: see the sheet Columns.",'
         f'IF({is_short},"Some rows are not scored: fill the last row of Scores down.",""))'
     )
     sheet.write_formula(4, 0, status, bold, "")
-    titles = [f"{unit}[{label}]" for label in scored_classes(model)]
-    _write_titles(sheet, _FIRST_LINE - 1, ["line", *titles], bold)
-    for line, pattern in enumerate(model.head_.to_frame(model.vocabulary_, model.classes_)["pattern"]):
-        sheet.write_string(_FIRST_LINE + line, 0, pattern)
-        sheet.write_row(_FIRST_LINE + line, 1, amounts[line].tolist())
-    return {
-        f"amount_{line}_{at}": f"Card!{xl_rowcol_to_cell(_FIRST_LINE + line, 1 + at, True, True)}"
-        for line, at in np.ndindex(amounts.shape)
-    }
+    for line, (name, amounts) in enumerate(
+        zip(terms.names, terms.amounts.tolist(), strict=True), _FIRST_LINE
+    ):
+        sheet.write_string(line, 0, name)
+        sheet.write_row(line, 1, amounts)
 
 
-def _write_scores(sheet: Any, plan: Plan, amounts: dict[str, str], n_rows: int, book: Any, bold: Any) -> None:
-    """The results come first, and then the steps that led to them, back to the row's own values."""
-    *earlier, odds = plan.steps
-    steps = {name: own for step in (*reversed(earlier), odds) for name, own in step.items()}
-    formulas = plan.outputs | steps | {"status": ""}
-    cells = amounts | {name: f"${xl_col_to_name(at)}{_MARK}" for at, name in enumerate(formulas)}
-    _write_titles(sheet, 0, [plan.titles.get(name, name) for name in formulas], bold)
-    sheet.set_column(0, len(formulas), 16)
-    sheet.freeze_panes(1, 1)
-    share = book.add_format({"num_format": "0.0%"})
-    status = f'IF(COUNTA(INDEX({_PASTED},ROW(),0))=0,"",IF(Columns!$D$1>0,"a column is missing","scored"))'
-    for at, (name, formula) in enumerate(formulas.items()):
-        placed = _REFERENCE.sub(lambda found: cells[found[1]], formula)
-        whole = f'IF({cells["status"]}="scored",{placed},{cells["status"]})'
-        if len(whole.replace(_MARK, "1048576")) > _LONGEST_FORMULA:
-            raise FPCError("This card needs a formula that is too long for a workbook. Export it as SQL.")
-        look = share if at and name in plan.outputs else None
-        for row in range(1, n_rows + 1):
-            sheet.write_formula(row, at, whole.replace(_MARK, str(row + 1)) if formula else status, look, "")
-
-
-def _write_columns(sheet: Any, columns: Sequence[str], percentages: Sequence[str], bold: Any) -> None:
-    _write_titles(sheet, 0, ["column that the card needs", "its place in Rows", "columns missing:"], bold)
-    sheet.set_column(0, 2, 30)
+def _write_columns(sheet: Any, columns: Sequence[str], lists: Sequence[str], bold: Any) -> None:
+    titles = ["column that the card needs", "its place in Rows", "columns missing:", "", "", "spellings"]
+    _write_titles(sheet, 0, titles, bold)
     sheet.write_formula(0, 3, 'COUNTIF($B:$B,"missing")', None, 0)
+    header = 'INDIRECT("Rows!A1:ZZ1")'
     for row, name in enumerate(columns, start=1):
         sheet.write_string(row, 0, name)
         # MATCH would take * and ? in a name for wildcards.
-        is_here = f'--EXACT(TRIM({_HEADER}&""),TRIM($A{row + 1}))'
-        place = f'IF(SUMPRODUCT({is_here})=1,SUMPRODUCT({is_here},COLUMN({_HEADER})),"missing")'
-        sheet.write_formula(row, 1, place, None, row)
-        if name in percentages:
-            sheet.write_string(row, 2, "a percentage, as in 2%")
+        is_here = f'--EXACT(TRIM({header}&""),TRIM($A{row + 1}))'
+        place = f'IF(SUMPRODUCT({is_here})=1,SUMPRODUCT({is_here},COLUMN($A$1:$ZZ$1)),"missing")'
+        sheet.write_array_formula(row, 1, row, 1, f'IFERROR({place},"missing")', None, row)
+    sheet.write_column(1, 5, lists)

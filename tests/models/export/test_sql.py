@@ -1,12 +1,8 @@
 """The SQL, run in real engines, gives the model's own answers."""
 
-import os
-import sqlite3
-from contextlib import closing
 from functools import cache
 from pathlib import Path
 
-import duckdb
 import numpy as np
 import pandas as pd
 import pytest
@@ -38,62 +34,25 @@ from tests.models.export.awkward import (
     new_rows,
     training,
 )
+from tests.models.export.engines import TABLE, in_sqlite
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
-TABLE = 'my "rows"; --'
 VERSION_1 = Path(__file__).parents[1] / "version_1"
 
 
-def in_sqlite(query, rows):
-    with closing(sqlite3.connect(":memory:")) as database:
-        rows.to_sql(TABLE, database, index=False)
-        return pd.read_sql(query, database)
-
-
-def in_duckdb(query, rows):
-    with duckdb.connect(config={"threads": 1}) as database:
-        database.register("frame", rows)
-        database.execute('CREATE TABLE "my ""rows""; --" AS FROM frame')
-        return database.execute(query).df()
-
-
-def in_postgres(query, rows):
-    import psycopg
-    from psycopg.sql import SQL, Identifier
-
-    kinds = {"f": "float8", "i": "bigint", "b": "boolean", "M": "timestamp"}
-    columns = [
-        SQL("{} " + kinds.get(own.kind, "text")).format(Identifier(n)) for n, own in rows.dtypes.items()
-    ]
-    with psycopg.connect(os.environ["FPC_TEST_POSTGRES"]) as database, database.cursor() as cursor:
-        cursor.execute(SQL("CREATE TEMP TABLE {} ({})").format(Identifier(TABLE), SQL(",").join(columns)))
-        with cursor.copy(SQL("COPY {} FROM STDIN").format(Identifier(TABLE))) as copy:
-            for row in rows.astype(object).where(rows.notna(), None).itertuples(index=False):
-                copy.write_row(row)
-        return pd.DataFrame(
-            cursor.execute(query).fetchall(), columns=[own.name for own in cursor.description]
-        )
-
-
-ENGINES = {"sqlite": in_sqlite, "duckdb": in_duckdb}
-if os.environ.get("FPC_TEST_POSTGRES"):
-    ENGINES["postgres"] = in_postgres
-
-
-def assert_same_answers(model, rows, dialect):
-    scored = ENGINES[dialect](to_sql(model, TABLE, dialect), rows)
+def assert_same_answers(model, rows, engine):
+    scored = engine.run(to_sql(model, TABLE, engine.dialect), rows)
     titles = [f"probability[{name}]" for name in model.classes_]
-    assert list(scored) == [*rows, "prediction", *titles]
+    assert list(scored) == [*rows, "prediction", *titles, "unseen"]
     np.testing.assert_allclose(scored[titles].to_numpy(float), model.predict_proba(rows), rtol=0, atol=1e-12)
     assert scored["prediction"].tolist() == model.predict(rows).tolist()
 
 
-@pytest.mark.parametrize("dialect", ENGINES)
 @pytest.mark.parametrize("name", MODELS)
-def test_the_query_answers_as_the_model_does(name, dialect):
+def test_the_query_answers_as_the_model_does(name, engine):
     model = fitted(name)
     assert {NUMBER, TEXT} <= set(model.needed_columns())
-    assert_same_answers(model, new_rows(model), dialect)
+    assert_same_answers(model, new_rows(model), engine)
 
 
 @cache
@@ -102,33 +61,30 @@ def small_ensemble():
     return PatternEnsembleClassifier().fit(X[[NUMBER, TEXT]][:80], 10 * (y[:80] == y[0]))
 
 
-@pytest.mark.parametrize("dialect", ENGINES)
-def test_an_ensemble_with_whole_numbers_for_classes(dialect):
+def test_an_ensemble_with_whole_numbers_for_classes(engine):
     model = small_ensemble()
-    assert_same_answers(model, new_rows(model), dialect)
+    assert_same_answers(model, new_rows(model), engine)
 
 
 @pytest.mark.parametrize(
     "path", [p for p in VERSION_1.glob("*.json") if "probab" not in p.name], ids=lambda p: p.stem
 )
-def test_a_model_of_file_version_1_is_exported(path):
+def test_a_model_of_file_version_1_is_exported(path, engine):
     rows = pd.read_csv(VERSION_1 / "rows.csv", keep_default_na=False, na_values=[""])
-    assert_same_answers(load_model(path), rows, "sqlite")
+    assert_same_answers(load_model(path), rows, engine)
 
 
-@pytest.mark.parametrize("dialect", ENGINES)
-def test_numbers_stored_as_text_and_codes_stored_as_numbers(dialect):
+def test_numbers_stored_as_text_and_codes_stored_as_numbers(engine):
     X = pd.DataFrame({"paid": np.arange(60.0), "plan": list("123") * 20})
     model = C45Classifier().fit(X, (X["paid"] > 9) & (X["plan"] == "2"))
     rows = pd.DataFrame({"paid": ["100", " ", "9", "10.5", "100"], "plan": [2, 2, 2, 2, np.nan]})
-    assert_same_answers(model, rows, dialect)
+    assert_same_answers(model, rows, engine)
 
 
-@pytest.mark.parametrize("dialect", ENGINES)
 @pytest.mark.parametrize("kind", [C45Classifier, RuleClassifier, PatternClassifier])
-def test_a_model_that_learned_nothing(kind, dialect):
+def test_a_model_that_learned_nothing(kind, engine):
     X = pd.DataFrame({"x": ["a"] * 20})
-    assert_same_answers(kind().fit(X, ["no"] * 12 + ["yes"] * 8), X, dialect)
+    assert_same_answers(kind().fit(X, ["no"] * 12 + ["yes"] * 8), X, engine)
 
 
 def test_a_column_that_the_table_lacks_is_an_error():
@@ -142,11 +98,12 @@ def test_other_dialects_are_one_select_with_the_names_intact(dialect):
     [query] = sqlglot.parse(to_sql(fitted("tree"), "sales.new rows", dialect), dialect)
     assert isinstance(query, sqlglot.exp.Select)
     assert {NUMBER, TEXT} <= {column.name for column in query.find_all(sqlglot.exp.Column)}
-    assert [(own.db, own.name) for own in query.find_all(sqlglot.exp.Table)] == [("sales", "new rows")]
+    assert [(own.db, own.name) for own in query.find_all(sqlglot.exp.Table) if own.db] == [
+        ("sales", "new rows")
+    ]
     assert VALUES[0].lower() in {own.this for own in query.find_all(sqlglot.exp.Literal)}
 
 
-@pytest.mark.parametrize("dialect", ENGINES)
 @pytest.mark.parametrize(
     "conditions",
     [
@@ -156,11 +113,11 @@ def test_other_dialects_are_one_select_with_the_names_intact(dialect):
         [f"{DATE} (weekday) = Sunday", f"{DATE} (year) > 2020", FLAG],
     ],
 )
-def test_a_where_clause_picks_the_finding_s_rows(conditions, dialect):
+def test_a_where_clause_picks_the_finding_s_rows(conditions, engine):
     X, y = training()
     found = Study(X, y).segment(conditions)
     rows = X.assign(**{FLAG: np.asarray(X[FLAG]), "id": range(len(X))})
-    picked = ENGINES[dialect](f'SELECT id FROM "my ""rows""; --" {found.where(dialect)}', rows)
+    picked = engine.run(f'SELECT id FROM "my ""rows""; --" {found.where(engine.dialect)}', rows)
     assert picked["id"].tolist() == np.flatnonzero(found.rows).tolist() != []
 
 
@@ -179,12 +136,11 @@ def test_what_cannot_be_exported_is_refused_by_name():
             call()
 
 
-def test_the_command_writes_the_query_and_says_what_it_expects(tmp_path, capsys):
+def test_the_command_writes_the_query(tmp_path, capsys):
     save_model(fitted("tree"), path := str(tmp_path / "tree.json"))
     assert main(["export", path, "--to", "sql", "--dialect", "PostgreSQL", "--table", "t"]) == 0
     written = capsys.readouterr()
     assert written.out == to_sql(fitted("tree"), "t", "postgres") + "\n"
-    assert f"numbers in “{NUMBER}”" in written.err
     assert main(["export", path, "--to", "xlsx"]) == 2
     assert "Only a scorecard" in capsys.readouterr().err
     assert main(["export", path, "--to", "sql", "-o", path]) == 2

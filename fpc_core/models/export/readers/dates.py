@@ -1,0 +1,177 @@
+"""Dates and times, in the layouts that files and databases mostly use."""
+
+from itertools import product
+
+from fpc_core.data.parsing.date_text import MONTHS
+from fpc_core.items.condition import Condition
+from fpc_core.items.item import Item
+from fpc_core.models.export.readers.numbers import strange, word_number
+from fpc_core.models.export.readers.reader import DIGITS, Reader
+
+# In a layout 4 is a year, 9 is one digit or two, and 0 is a month's name.
+_LAYOUTS = {
+    "ymd": ("4-9-9", "4/9/9", "4.9.9", "44"),
+    "either": ("9-9-4", "9/9/4", "9.9.4", "9. 9. 4", "9-9-9", "9/9/9", "9.9.9"),
+    "dmy": ("9-0-4", "9 0 4", "9/0/4", "904", "9. 0 4", "9 0, 4", "9-0-9", "9 0 9", "9/0/9", "909"),
+    "mdy": ("0 9, 4", "0. 9, 4", "0 9 4", "0-9-4"),
+    "ym": ("4-9",),
+    "my": ("0 4", "0-4"),
+}
+_CLOCKS = [
+    *(
+        f"{hour}:99{seconds}{half}"
+        for hour, seconds, half in product(("9", "99"), ("", ":99"), ("", " am", " pm"))
+    ),
+    *(f"99:99:99.{'9' * digits}" for digits in range(1, 7)),
+]
+_UTC = (" utc", "+00:00", "+0000", "+00", "z")
+_WIDTH = 12
+_PIVOT = 69  # As in POSIX: 68 is 2068, and 69 is 1969.
+
+
+class DateReader(Reader):
+    """The value is the feature's part, as a number. All parts of a column share the steps before it."""
+
+    def read(self) -> None:
+        say, feature = self.say, self.feature
+        text = self.let("text", say.lower(say.date_text(self.cell, say.stripped(self.written))))
+        # The time starts one or two digits before the first colon.
+        colon = self.let("colon", say.position(text, say.text(":")))
+        cases = [(f"{colon} < 5", f"{say.length(text)} + 1")]
+        cases += [(say.is_in(say.piece(text, f"{colon} - 2", 1), " "), f"{colon} - 2")]
+        gap = self.let("gap", say.first_of(cases, f"{colon} - 3"))
+        hour, is_time = self._time(text, gap)
+        has_comma = say.all_of(
+            [
+                f"{colon} > 4",
+                say.is_in(say.piece(text, gap, 1), " "),
+                say.is_in(say.piece(text, f"{gap} - 1", 1), ","),
+            ]
+        )
+        date = say.piece(text, 1, f"{gap} - {say.first_of([(has_comma, '2')], '1')}")
+        (year, month, day), is_date = self._date(self.let("date", date), colon)
+        is_read = self.let("read", say.first_of([(say.all_of([is_date, is_time]), "1")], "0"))
+        parts = {"year": year, "month": month, "weekday": say.weekday(year, month, day), "hour": hour}
+        parts["date"] = f"10000 * {year} + 100 * {month} + {day}"
+        is_there = say.all_of([f"{is_read} = 1", say.negated(self.is_blank(text))])
+        self.parts = {
+            part: say.let(f"{feature.column} ({part})", say.first_of([(is_there, own)], say.missing))
+            for part, own in parts.items()
+        }
+        self.value = self.parts[feature.part]
+        self.unread = say.all_of([f"{is_read} = 0", say.negated(self.is_blank(text))])
+        if feature.inner.is_numeric:
+            self.doubts += [self.unread, *strange(say, feature.inner, self.value)]
+        else:
+            seen = tuple(own for item in feature.branches() for own in feature.condition(item).values)
+            others = Condition(feature.column, "date", "not in", seen)
+            self.doubts += [self.unread, self.meets(others, self.value)]
+
+    def passes(self, test: Item | Condition) -> str:
+        condition = self.feature.condition(test) if isinstance(test, Item) else test
+        return self.meets(condition, self.parts[condition.date_part or self.feature.part])
+
+    def _time(self, text: str, gap: str) -> tuple[str, str]:
+        """The hour, and whether the time is sound. A zone is read only where it changes nothing."""
+        say, zone = self.say, self.feature.notation.zone or "UTC"
+        endings = (
+            _UTC
+            if zone == "UTC"
+            else (zone, zone.replace(":", ""), zone.removesuffix(":00"))
+            if zone[0] in "+-"
+            else ()
+        )
+        marked = say.joined([say.rest(text, f"{gap} + 1"), say.text("  ")])
+        clock = self.let("time", say.trim(say.replaced(marked, {f"{ending}  ": "" for ending in endings})))
+        words = self.let("time parts", say.translated(say.piece(clock, 1, 8), ":.", " "))
+        hour, minute, second = (
+            self.let(what, say.or_else(word_number(say, words, at, _WIDTH), "0"))
+            for at, what in enumerate(("hour", "minute", "second"))
+        )
+        is_clock = [
+            say.is_in(say.translated(clock, DIGITS, "9"), _CLOCKS),
+            say.is_in(say.piece(text, gap, 1), " t"),
+        ]
+        is_clock += [f"{hour} < 24", f"{minute} < 60", f"{second} < 60"]
+        halves = [
+            (say.has(clock, half), f"{say.modulo(hour, 12)} + {hours}")
+            for half, hours in (("am", 0), ("pm", 12))
+        ]
+        return say.first_of(halves, hour), say.any_of([f"{gap} > {say.length(text)}", say.all_of(is_clock)])
+
+    def _date(self, date: str, colon: str) -> tuple[list[str], str]:
+        """The year, month and day, and whether they make a date."""
+        say, day_first = self.say, self.feature.notation.day_first
+        name = self.let("month's name", say.translated(date, DIGITS + " -/.,", ""))
+        shape = self.let("shape", say.translated(date, DIGITS, "9"))
+        layout = say.replaced(say.replace(shape, name, say.text("0")), {"9999": "4", "99": "9"})
+        layout = self.let("layout", layout)
+        order = [(say.is_in(layout, own), say.text(order)) for order, own in _LAYOUTS.items()]
+        written = self.let("written order", say.first_of(order, say.text("")))
+
+        names = {
+            at: [own for own, number in MONTHS.items() if number == at and own.isalpha()]
+            for at in range(1, 13)
+        }
+        month = say.first_of(
+            [(say.is_in(name, own), say.text(f" {at} ")) for at, own in names.items()], say.text(" 0 ")
+        )
+        compact = say.joined(
+            [
+                say.piece(date, 1, 4),
+                say.text(" "),
+                say.piece(date, 5, 2),
+                say.text(" "),
+                say.piece(date, 7, 2),
+            ]
+        )
+        spaced = say.squeezed(
+            say.translated(say.replace(date, name, self.let("month's number", month)), "-/.,", " ")
+        )
+        words = self.let("date parts", say.first_of([(say.is_in(layout, ["44"]), compact)], spaced))
+        numbers = [
+            self.let(f"number {at + 1}", say.or_else(word_number(say, words, at, _WIDTH), "0"))
+            for at in range(3)
+        ]
+
+        # The other order is taken where only that makes a date.
+        usual, other = ("dmy", "mdy") if day_first else ("mdy", "dmy")
+        is_either = say.is_in(written, ["either"])
+        swapped = say.all_of([is_either, f"{numbers[usual.index('m')]} > 12"])
+        order = self.let(
+            "order", say.first_of([(swapped, say.text(other)), (is_either, say.text(usual))], written)
+        )
+
+        def field(letter: str, otherwise: str) -> str:
+            places = [
+                [own for own in _LAYOUTS if own != "either" and own.find(letter) == at] for at in range(3)
+            ]
+            cases = [
+                (say.is_in(order, own), number) for own, number in zip(places, numbers, strict=True) if own
+            ]
+            return self.let(letter, say.first_of(cases, otherwise))
+
+        year, month, day = field("y", "0"), field("m", "0"), field("d", "1")
+        has_century = say.has(layout, "4")
+        century = say.first_of([(has_century, "0"), (f"{year} >= {_PIVOT}", "1900")], "2000")
+        year = self.let("year", say.first_of([(f"{year} < 10000", f"{year} + {century}")], "0"))
+        is_leap = [
+            f"{say.modulo(year, 4)} = 0",
+            say.any_of([f"{say.modulo(year, 100)} > 0", f"{say.modulo(year, 400)} = 0"]),
+        ]
+        lengths = [
+            (say.is_one_of(month, (4, 6, 9, 11)), "30"),
+            (f"{month} <> 2", "31"),
+            (say.all_of(is_leap), "29"),
+        ]
+        is_recent = say.all_of([f"{year} >= 1900", f"{year} < 2100"])
+        tests = [
+            f"{year} >= 1000",
+            *(f"{month} >= 1", f"{month} <= 12", f"{day} >= 1", f"{day} <= {say.first_of(lengths, '28')}"),
+            say.any_of([has_century, say.has(say.joined([shape, say.text("  ")]), "99  ")]),
+            say.any_of([say.negated(say.is_in(layout, ["44", "4-9"])), is_recent]),
+            say.any_of([say.negated(say.is_in(order, ["ym", "my"])), f"{colon} = 0"]),
+        ]
+        is_ambiguous = [is_either, f"{month} <> {day}", f"{day} <= 12"]
+        self.doubts = [say.all_of(is_ambiguous)] if day_first is None else []
+        return [year, month, day], say.all_of(tests)
