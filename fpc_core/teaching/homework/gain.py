@@ -1,46 +1,27 @@
-"""Exercises to work by hand on any table, and their answers."""
+"""Entropy, support and confidence, gain, its bound, and a step of MMRFS."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
-from fpc_core.evaluation.exploring.exploration import Exploration
-from fpc_core.messages.errors import FPCError
 from fpc_core.messages.wording import count
 from fpc_core.patterns.bounds import MAX_EXACT_CLASSES, information_gain_bound, suggest_min_support
 from fpc_core.patterns.measures import entropy
 from fpc_core.patterns.pattern_set import Patterns
-from fpc_core.settings.learning import Settings
-from fpc_core.study.study import Study
+from fpc_core.patterns.selection import Selection, select_patterns
+from fpc_core.teaching.homework.excerpt import Exercise
 
 
-@dataclass(frozen=True)
-class Exercise:
-    question: str
-    answer: str
-
-
-def exercises(study: Study, settings: Settings) -> list[Exercise]:
-    found = study.explore(settings)
-    if not len(found.selected):
-        raise FPCError(f"There is no pattern to ask about. {found.patterns.notes[0]}")
-    best = found.selected.take(np.array([0]))
+def gain_exercises(patterns: Patterns) -> list[Exercise]:
+    selected = select_patterns(patterns, delta=len(patterns))
+    best = selected.take(np.array([0]))
     return [
         _class_entropy(best),
         _counts(best),
         _gain(best),
         *_bounds(best),
-        *_second_pick(found),
-        _folds(study, settings),
+        *_second_pick(patterns, selected),
     ]
-
-
-def sheet(name: str, exercises: list[Exercise], with_answers: bool) -> str:
-    parts = [f"Homework on {name}\nLogarithms are to base 2. Give three decimals."]
-    for number, exercise in enumerate(exercises, start=1):
-        parts.append(f"{number}. {exercise.question}" + f"\n   Answer: {exercise.answer}" * with_answers)
-    return "\n\n".join(parts) + "\n"
 
 
 def _by_class(pattern: Patterns, counts: np.ndarray) -> str:
@@ -50,9 +31,9 @@ def _by_class(pattern: Patterns, counts: np.ndarray) -> str:
 def _class_entropy(best: Patterns) -> Exercise:
     sizes = best.table.class_counts
     return Exercise(
-        f"The table has {count(sizes.sum(), 'row')}: {_by_class(best, sizes)}. "
-        "What is the entropy of the class?",
-        f"{entropy(sizes):.3f} bits.",
+        "What is the entropy of the class, and what share does always guessing the commonest class get right?",
+        f"{entropy(sizes):.3f} bits, from {_by_class(best, sizes)}. "
+        f"{sizes.max()}/{sizes.sum()} = {sizes.max() / sizes.sum():.1%}.",
     )
 
 
@@ -60,9 +41,9 @@ def _counts(best: Patterns) -> Exercise:
     counts, label, n_rows = best.counts[0], best.label[0], best.table.n_rows
     matched, own, size = counts.sum(), counts[label], best.table.class_counts[label]
     return Exercise(
-        f"Pattern A is “{best.words(0)}”. It matches {_by_class(best, counts)}. "
+        f"Pattern A is “{best.words(0)}”. "
         f"What is its support, and what are its confidence and lift for “{best.classes[label]}”?",
-        f"Support {matched}/{n_rows} = {matched / n_rows:.3f}. Confidence {own}/{matched} = "
+        f"It matches {_by_class(best, counts)}. Support {matched}/{n_rows} = {matched / n_rows:.3f}. Confidence {own}/{matched} = "
         f"{own / matched:.3f}. Lift is that over {size}/{n_rows}: {own / matched * n_rows / size:.3f}.",
     )
 
@@ -81,13 +62,13 @@ def _bounds(best: Patterns) -> Iterator[Exercise]:
     if len(sizes) > MAX_EXACT_CLASSES:
         return
     rarest = int(sizes.argmin())
-    few = int(min(max(1, round(sizes.sum() / 100)), sizes[rarest]))
+    few = int(min(2, sizes[rarest]))
     yield Exercise(
         f"Another pattern matches {count(few, 'row')}. What is the most gain that it could have?",
         f"{information_gain_bound(few, sizes):.3f} bits, when they are all of “{best.classes[rarest]}”, "
-        "the rarest class. Its confidence is then 100%, and it still says little.",
+        "the rarest class. Its confidence is then 100%.",
     )
-    wanted = float(f"{best.gain[0] / 4:.1g}")
+    wanted = float(f"{best.gain[0]:.1g}")
     if wanted >= 0.001:
         rows = suggest_min_support(wanted, sizes)
         fewer, enough = information_gain_bound([rows - 1, rows], sizes)
@@ -98,9 +79,9 @@ def _bounds(best: Patterns) -> Iterator[Exercise]:
         )
 
 
-def _second_pick(found: Exploration) -> Iterator[Exercise]:
+def _second_pick(patterns: Patterns, selected: Selection) -> Iterator[Exercise]:
     """The second pick, against the pattern of highest gain that is neither of the first two."""
-    patterns, picks = found.patterns, found.selected.picks[:2]
+    picks = selected.picks[:2]
     others = [at for at in patterns.order()[:3] if at not in picks]
     if len(picks) < 2 or not others:
         return
@@ -109,26 +90,11 @@ def _second_pick(found: Exploration) -> Iterator[Exercise]:
     facts, sums = [], []
     for at, letter in ((1, "B"), (2, "C")):
         both, either, gain = (rows[0] & rows[at]).sum(), (rows[0] | rows[at]).sum(), three.gain[at]
-        facts.append(
-            f"{letter} is “{three.words(at)}”, with gain {gain:.3f}; "
-            f"it matches {count(rows[at].sum(), 'row')}, and A matches {both:,} of those."
-        )
+        facts.append(f"{letter} is “{three.words(at)}”, with gain {gain:.3f}.")
         sums.append(
             f"{letter}: {gain:.3f} − {both}/{either} × {gain:.3f} = {gain * (1 - both / either):.3f}."
         )
     yield Exercise(
         f"MMRFS picks A first. {' '.join(facts)} What is the marginal gain of each?",
-        f"{' '.join(sums)} The second pick is C.",
-    )
-
-
-def _folds(study: Study, settings: Settings) -> Exercise:
-    result = study.evaluate(settings)
-    patterns, items = (100 * result.by_fold().to_numpy()[:2]).round(1)
-    listed = [", ".join(f"{score:.1f}" for score in scores) for scores in (patterns, items)]
-    return Exercise(
-        f"In {len(items)} folds, accuracy with the selected patterns is {listed[0]}. With single items it "
-        f"is {listed[1]}. What is the mean difference, in how many folds are patterns ahead, "
-        "and do they help?",
-        f"{(patterns - items).mean():+.3f} points, and ahead in {(patterns > items).sum()}. {result.verdict}",
+        " ".join(sums),
     )

@@ -1,0 +1,1 @@
+"""Exercises to work by hand on a small printed table, and their answers."""
