@@ -25,6 +25,7 @@ from .messages.notes import Note as Note
 from .models.c45_classifier import C45Classifier as C45Classifier
 from .models.ensemble import PatternEnsembleClassifier as PatternEnsembleClassifier
 from .models.export.sql import to_sql as to_sql
+from .models.export.workbook import to_xlsx as to_xlsx
 from .models.model_file import load_model as load_model
 from .models.model_file import save_model as save_model
 from .models.pattern_estimators import PatternClassifier as PatternClassifier

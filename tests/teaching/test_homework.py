@@ -13,7 +13,8 @@ from scipy.stats import entropy
 from fpc_core.cli import main
 
 FOURTEEN = "sky,wind,heat,play\n" + "\n".join(
-    f"{('sun', 'rain', 'fog')[at % 3]},{('calm', 'gale')[at % 2]},{60 + 7 * at % 23},{('no', 'yes')[at % 3 == 2 or at < 7]}"
+    f"{('sun', 'rain', 'fog')[at % 3]},{('calm', 'gale')[at % 2]},{60 + 7 * at % 23},"
+    + ("no", "yes")[at % 3 == 2 or at < 7]
     for at in range(14)
 )
 
@@ -41,7 +42,7 @@ def read_sheet(text):
 
 
 def gain(inside, sizes):
-    parts = [np.array(inside), np.subtract(sizes, inside)]
+    parts = [np.array(inside), np.array(sizes) - inside]
     left = sum(part.sum() / sum(sizes) * entropy(part, base=2) for part in parts if part.any())
     return entropy(sizes, base=2) - left
 

@@ -71,12 +71,13 @@ def _some_rows(whole: LearningSet, rng: np.random.Generator) -> np.ndarray:
 
 
 def _few_values(cells: pd.Series) -> pd.Series:
+    """A number is cut in two at its median."""
     is_number, cells = cells.dtype.kind in "iuf", cells.astype(object)
     texts = cells.map(category_label, na_action="ignore")
     if texts.nunique() > _VALUES and is_number:
         known = np.sort(cells.dropna().to_numpy(float))
         cut = min(known[(len(known) - 1) // 2], known[known < known[-1]][-1])
-        texts = cells.map(lambda own: f"{'>' if own > cut else '≤'}{category_label(cut)}", na_action="ignore")
+        texts = cells.map(lambda own: "high" if own > cut else "low", na_action="ignore")
     elif texts.nunique() > _VALUES + 1:
         texts = texts.where(texts.isin(texts.value_counts().index[:_VALUES]) | texts.isna(), "(other)")
     return texts.fillna("?").map(lambda text: " ".join(text.split()))

@@ -31,7 +31,8 @@ def _by_class(pattern: Patterns, counts: np.ndarray) -> str:
 def _class_entropy(best: Patterns) -> Exercise:
     sizes = best.table.class_counts
     return Exercise(
-        "What is the entropy of the class, and what share does always guessing the commonest class get right?",
+        "What is the entropy of the class, and what share does always guessing the commonest class get "
+        "right?",
         f"{entropy(sizes):.3f} bits, from {_by_class(best, sizes)}. "
         f"{sizes.max()}/{sizes.sum()} = {sizes.max() / sizes.sum():.1%}.",
     )
@@ -43,7 +44,8 @@ def _counts(best: Patterns) -> Exercise:
     return Exercise(
         f"Pattern A is “{best.words(0)}”. "
         f"What is its support, and what are its confidence and lift for “{best.classes[label]}”?",
-        f"It matches {_by_class(best, counts)}. Support {matched}/{n_rows} = {matched / n_rows:.3f}. Confidence {own}/{matched} = "
+        f"It matches {_by_class(best, counts)}. Support {matched}/{n_rows} = {matched / n_rows:.3f}. "
+        f"Confidence {own}/{matched} = "
         f"{own / matched:.3f}. Lift is that over {size}/{n_rows}: {own / matched * n_rows / size:.3f}.",
     )
 
@@ -68,8 +70,8 @@ def _bounds(best: Patterns) -> Iterator[Exercise]:
         f"{information_gain_bound(few, sizes):.3f} bits, when they are all of “{best.classes[rarest]}”, "
         "the rarest class. Its confidence is then 100%.",
     )
-    wanted = float(f"{best.gain[0]:.1g}")
-    if wanted >= 0.001:
+    wanted = np.floor(20 * best.gain[0]) / 20
+    if wanted:
         rows = suggest_min_support(wanted, sizes)
         fewer, enough = information_gain_bound([rows - 1, rows], sizes)
         yield Exercise(

@@ -72,8 +72,8 @@ def rule_exercises(table: Excerpt, need: int, percent: int) -> list[Exercise]:
     kept = [rule for rule in rules if 100 * rule.confidence >= percent]
     kept.sort(key=lambda rule: (-rule.confidence, -len(rule.right), len(rule.itemset), str(rule)))
     ranked = Exercise(
-        f"Each frequent itemset makes a rule for each class. Which rules reach a confidence of {percent}%? Rank "
-        "them by confidence, then by rows right, then the shortest first, then by the alphabet.",
+        f"Each frequent itemset makes a rule for each class. Which rules reach a confidence of {percent}%? "
+        "Rank them by confidence, then by rows right, then the shortest first, then by the alphabet.",
         _lines(f"R{number}: {rule}" for number, rule in enumerate(kept, start=1)),
     )
     return [_apriori(found, need), ranked, _coverage(table, kept)]
@@ -85,9 +85,9 @@ def _apriori(found: list[Level], need: int) -> Exercise:
         frequent = [f"{_words(own)} ({len(rows)})" for own, rows in level.items() if len(rows) >= need]
         answers.append(f"Level {length}, {count(len(level), 'candidate')}: {'; '.join(frequent) or 'none'}.")
     return Exercise(
-        f"Run Apriori with a min support of {count(need, 'row')}, without the class. A candidate has at most one "
-        "value of a column, and all its subsets are frequent. At each level, how many candidates are there, "
-        "and which are frequent?",
+        f"Run Apriori with a min support of {count(need, 'row')}, without the class. A candidate has at "
+        "most one value of a column, and all its subsets are frequent. At each level, how many candidates "
+        "are there, and which are frequent?",
         _lines(answers),
     )
 
@@ -106,9 +106,9 @@ def _coverage(table: Excerpt, rules: list[_Rule]) -> Exercise:
     right += left[default] * bool(remaining)
     steps.append(f"The default is {quote(default)}. The list gets {right} of {len(table.labels)} rows right.")
     return Exercise(
-        "Prune those rules by coverage: in order, keep a rule if it gets a remaining row right, and remove the "
-        "rows that it matches. The default is the commonest class of the rows that remain, or else of all; in "
-        "a tie, the first by the alphabet. Which rules stay, and how many rows does the list get right?",
+        "Prune those rules by coverage: in order, keep a rule if it gets a remaining row right, and remove "
+        "the rows that it matches. The default is the commonest class of the rows that remain, or else of "
+        "all; in a tie, the first by the alphabet. Which rules stay, and how many rows are then right?",
         _lines(steps),
     )
 

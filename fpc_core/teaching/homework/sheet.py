@@ -42,9 +42,10 @@ def _folds(study: Study, settings: Settings) -> Exercise:
     listed = [", ".join(map(str, own)) for own in (sizes.round().astype(int), patterns, items)]
     total = round(sizes.sum())
     return Exercise(
-        f"Cross-validation on all columns tests {total:,} rows, in folds of {listed[0]}. With the selected patterns "
-        f"it gets {listed[1]} right; with single items, {listed[2]}. What share of the rows does each get right, "
-        "and in how many folds are patterns ahead, and behind?",
+        f"Cross-validation on all columns tests {total:,} rows, in folds of {listed[0]}. With the selected "
+        f"patterns it gets {listed[1]} right; with single items, {listed[2]}. What share of the rows does "
+        "each get right, and in how many folds are patterns ahead, and behind?",
         f"{patterns.sum()}/{total} = {patterns.sum() / total:.3f} against {items.sum()}/{total} = "
-        f"{items.sum() / total:.3f}. Ahead in {(patterns > items).sum()}, behind in {(patterns < items).sum()}.",
+        f"{items.sum() / total:.3f}. Ahead in {(patterns > items).sum()}, behind in "
+        f"{(patterns < items).sum()}.",
     )
