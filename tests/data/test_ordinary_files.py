@@ -24,19 +24,21 @@ NAMES = ["Respondent ID", "Happy?", *OWNED, "Age"]
 
 
 def as_csv(rows):
-    return pd.DataFrame(rows, dtype=object).fillna("").to_csv(index=False, header=False).encode()
+    return pd.DataFrame(rows).to_csv(index=False, header=False).encode()
 
 
 def as_workbook(rows):
-    pd.DataFrame(rows, dtype=object).fillna("").to_excel(book := io.BytesIO(), index=False, header=False)
+    pd.DataFrame(rows).to_excel(book := io.BytesIO(), index=False, header=False)
     return book.getvalue()
 
 
 @pytest.mark.parametrize("write", [as_csv, as_workbook])
 @pytest.mark.parametrize("kept", [range(6), [1, 2, 3, 4], [0, 2, 3], [1, 5], [0, 1], [2, 3, 5]])
-@pytest.mark.parametrize("title", [[], [["Pet survey"], []]])
+@pytest.mark.parametrize("title", [[], ["Pet survey", ""]])
 def test_a_survey_has_one_header_and_all_its_rows(write, kept, title):
-    file = write(title + [[row[at] for at in kept] for row in SURVEY])
+    file = write(
+        [[text] + [""] * (len(kept) - 1) for text in title] + [[row[at] for at in kept] for row in SURVEY]
+    )
     table = read_table(file)
     assert list(table.frame) == [NAMES[at] for at in kept]
     assert table.original.to_numpy().tolist() == [
