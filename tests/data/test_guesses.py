@@ -22,6 +22,16 @@ def test_a_usual_target_with_no_classes_is_not_passed_over(cell, problem):
     assert prepare(table, "PaymentMethod").y.nunique() == 2
 
 
+@pytest.mark.parametrize(
+    ("names", "target"),
+    [("Class Sex Survived", "Survived"), ("Species Sex Class", "Class"), ("Dept Sex Admit", "Admit")],
+)
+def test_the_target_of_a_table_of_counts(names, target):
+    cells = pd.MultiIndex.from_product([list("abc"), list("fm"), list("yn")], names=names.split())
+    frame = cells.to_frame(index=False)
+    assert prepare(frame if target == "Class" else frame.assign(Freq=[3, 9, 40] * 4)).target == target
+
+
 def test_a_repeated_id_is_found():
     owners = np.repeat(np.arange(30), 4)
     frame = pd.DataFrame(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 import pandas as pd
@@ -40,19 +40,22 @@ def guess_target(frame: pd.DataFrame, ignored: Iterable[str] = ()) -> tuple[str,
         return few and natural_role(frame[name]) != "date"
 
     by_key = {re.sub(r"^is|\?$", "", name_key(name)): name for name in names}
-    for usual in _USUAL_NAMES:
-        if usual in by_key and has_classes(by_key[usual], limits.MAX_CLASSES):
-            return by_key[usual], "of its name"
+    named = [by_key[usual] for usual in _USUAL_NAMES if usual in by_key]
+    # Anywhere but at the end, "Class" may as well be that of a ticket or a school.
+    named.sort(key=lambda name: name_key(name) == "class" and name != names[-1])
     # Passing over a "Churn" that holds one class would predict something else. `class_labels` refuses it.
-    for usual in _USUAL_NAMES:
-        if usual in by_key and len(distinct(frame[by_key[usual]])[1]) < 2:
-            return by_key[usual], "of its name"
-    if len(names) > 2 and COUNT_NAME.fullmatch(names[-1]):  # A table of counts has its class before them.
+    constant = (name for name in named if len(distinct(frame[name])[1]) < 2)
+    for name in chain((name for name in named if has_classes(name, limits.MAX_CLASSES)), constant):
+        return name, "of its name"
+    ends = [(names[-1], "it is the last column"), (names[0], "it is the first column")]
+    if len(names) > 2 and COUNT_NAME.fullmatch(names[-1]):
         counts = find_counts(frame[[*names[:-2], names[-1]]], distinct(frame[names[-2]])[0] + 1)
-        names = [name for name in names if name != counts]
-    for name, place in ((names[-1], "last"), (names[0], "first")):
+        if counts == names[-1]:
+            ends[0] = names[-2], "it stands before the counts"
+            ends.sort(key=lambda end: len(distinct(frame[end[0]])[1]))
+    for name, why in ends:
         if has_classes(name):
-            return name, f"it is the {place} column"
+            return name, why
     if few := next(filter(has_classes, reversed(names)), None):
         return few, "it is the last column with few values"
     usable = (name for name in reversed(names) if suggest_role(frame[name])[0] != "ignored")
