@@ -10,7 +10,19 @@ from fpc_core.data.table import name_key
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
 
-FORMATS = ("csv", "excel", "parquet", "arff", "keel", "orange", "baskets")
+FORMATS = (
+    "csv",
+    "excel",
+    "parquet",
+    "arff",
+    "keel",
+    "orange",
+    "baskets",
+    "fasta",
+    "spmf",
+    "spmf-labelled",
+    "residues",
+)
 COLUMN_TYPES = ("number", "category", "date")
 ONE_COLUMN = "none"
 SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
@@ -34,6 +46,10 @@ class Options:
     types: Any = None
     basket: str | None = None
     item: str | None = None
+    case: str | None = None
+    step: str | None = None
+    time: str | None = None
+    window: int | None = None
     likely_encoding: str | None = None  # That of a model's training file.
     notes: list[str] = field(default_factory=list)
 
@@ -47,6 +63,9 @@ class Options:
         if (self.basket is None) != (self.item is None):
             fix = remedy(("basket", "item"), "Set both {} and {}.")
             raise FPCError(Note("basket", "Gathering lines into baskets takes two columns.", fix))
+        if (self.case is None) != (self.step is None) or (self.time is not None and self.case is None):
+            fix = remedy(("case", "step"), "Set both {} and {}.")
+            raise FPCError(Note("case", "Gathering an event log into sequences takes two columns.", fix))
         if self.missing is not None:
             many = isinstance(self.missing, Iterable) and not isinstance(self.missing, str)
             self.missing = tuple(map(cell_text, self.missing if many else [self.missing]))
@@ -72,8 +91,9 @@ class Options:
         require("separator", is_mark or mark == ONE_COLUMN, 'one character, "tab", "space" or "none"')
         require("decimal", self.decimal in (".", ","), '"." or ","')
         require("skip_rows", isinstance(self.skip_rows, int) and self.skip_rows >= 0, "a whole number from 0")
+        require("window", isinstance(self.window, int) and self.window > 0, "an odd number of letters")
         require("sheet", isinstance(self.sheet, str | int), "a name or a position from 0")
-        for column in ("basket", "item"):
+        for column in ("basket", "item", "case", "step", "time"):
             require(column, isinstance(getattr(self, column), str), "a column's name")
         for flag in ("header", "day_first", "merge_spellings", "keep_totals"):
             require(flag, isinstance(getattr(self, flag), bool), "True or False")
@@ -81,7 +101,8 @@ class Options:
     @property
     def known_names(self) -> set[str]:
         """The keys of the column names that the caller expects, which help to find the header."""
-        return {name_key(name) for name in (*self.types, self.basket, self.item) if name is not None}
+        names = (*self.types, self.basket, self.item, self.case, self.step, self.time)
+        return {name_key(name) for name in names if name is not None}
 
     def in_effect(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name not in ("notes", "likely_encoding")}

@@ -24,6 +24,9 @@ from fpc_core.data.guessing.layout import find_table
 from fpc_core.data.options import Options
 from fpc_core.data.overrides import guessed, remedy
 from fpc_core.data.parsing.notation import TableNotation
+from fpc_core.data.sequences.event_log import gather_cases, guess_event_log
+from fpc_core.data.sequences.files import read_sequence_file
+from fpc_core.data.sequences.windows import as_windows
 from fpc_core.data.table import Table
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
@@ -81,6 +84,10 @@ def read_table(
     types: Mapping[str, str] | Iterable[tuple[str, str]] | None = None,
     basket: str | None = None,
     item: str | None = None,
+    case: str | None = None,
+    step: str | None = None,
+    time: str | None = None,
+    window: int | None = None,
 ) -> Table:
     """Read a file as a table with typed columns.
 
@@ -93,8 +100,9 @@ def read_table(
         The file to read.
     name : str, optional
         The file's name, where `source` has none. Its extension helps to tell the format.
-    format : {"csv", "excel", "parquet", "arff", "keel", "orange", "baskets"}, optional
-        "csv" stands for any separated text.
+    format : {"csv", "excel", "parquet", "arff", "keel", "orange", "baskets", "fasta", "spmf", ...}, optional
+        "csv" stands for any separated text. "spmf-labelled" has a class at the start of each line, and
+        "residues" a residue and its label on each.
     encoding : str, optional
         The text encoding, such as "utf-8" or "cp1252".
     separator : str, optional
@@ -120,6 +128,11 @@ def read_table(
     basket, item : str, optional
         For a file with one line for each order and product: the columns that name them. The table then has
         one row a basket, with a column for each item and the other columns that are the same within a basket.
+    case, step, time : str, optional
+        For an event log, with one line for each step of each case: the columns that name them. The table
+        then has one row a case, with its steps as a sequence. Without `time` they are in the lines' order.
+    window : int, optional
+        For chains with a label for each letter: the table has one row a position, with so many letters.
 
     Returns
     -------
@@ -151,9 +164,14 @@ def source_name(source: object) -> str:
 
 
 def read_bytes(data: bytes, name: str, options: Options) -> Table:
+    is_open = options.format is None and options.case is None
     cells = _read_cells(data, Path(name).suffix.lower(), options)
     if options.basket is not None:
         cells = gather_baskets(cells, options)
+    elif options.case is not None or (is_open and guess_event_log(cells, options)):
+        cells = gather_cases(cells, options)
+    elif is_open or options.window or options.format == "residues":
+        cells = as_windows(cells, options)
     return _typed(cells, options)
 
 
@@ -174,6 +192,8 @@ def _typed(cells: Cells, options: Options) -> Table:
     is_sparse = any(isinstance(dtype, pd.SparseDtype) for dtype in cells.frame.dtypes)
     limits.check_shape(*cells.frame.shape, sparse=is_sparse)
     frame = type_columns(cells.with_values(options.types_for(cells.values)), options)
+    if cells.roles:
+        frame = replace(TableNotation.of(frame), roles=cells.roles).attach(frame)
     options.merge_spellings = options.merge_spellings is not False
     original = cells.frame
     if cells.missing_mark:
@@ -219,6 +239,8 @@ def _read_cells(data: bytes, suffix: str, options: Options) -> Cells:
 
     text = strip_wrapping(_decode(data, options), options)
     options.format = options.format or _announced_format(text, suffix)
+    if sequences := read_sequence_file(text, options):
+        return sequences
     if options.format in ("arff", "keel"):
         return read_arff(text, options)
     if options.format == "orange":
@@ -228,7 +250,7 @@ def _read_cells(data: bytes, suffix: str, options: Options) -> Cells:
     separator = settle_separator(text, suffix, options)
     if options.format is None:
         sample = sample_rows(text, separator, options.skip_rows)
-        may_be_baskets = not options.header and options.basket is None
+        may_be_baskets = not options.header and options.basket is None and options.case is None
         options.format = "baskets" if may_be_baskets and looks_like_baskets(sample, separator) else "csv"
     rows = split_rows(text, separator)
     if options.format == "baskets":

@@ -1,5 +1,7 @@
 """Baskets as shops export them: one line for each order and product."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -18,38 +20,50 @@ from fpc_core.messages.wording import count, listing, quote
 
 def gather_baskets(lines: Cells, options: Options) -> Cells:
     """Return a row for each basket: its name, the columns that its lines agree on, and one for each item."""
-    basket, item = (_column_name(lines, argument, options) for argument in ("basket", "item"))
-    if basket == item:
-        fix = remedy(("basket", "item"), "Give {} and {} different columns.")
-        raise FPCError(Note("basket", f"{quote(basket)} cannot name both the basket and the item.", fix))
-    options.basket, options.item = basket, item
-    owners = _texts(lines.frame[basket], MISSING if options.missing is None else options.missing)
-    named = np.flatnonzero(owners.notna())
-    if not len(named):
-        raise FPCError(Note("basket", f"{quote(basket)} is empty in every row.", remedy("basket")))
-    if unnamed := len(owners) - len(named):
-        options.notes.append(Note("no_basket", f"Left out {count(unnamed, 'line')} with no {quote(basket)}."))
-    frame, rows = lines.frame.iloc[named], pd.factorize(owners.iloc[named])[0]
-
-    sources = {name: _agreed_lines(frame[name], rows) for name in frame.columns.drop(item)}
-    kept = {name: named[at] for name, at in sources.items() if at is not None}
+    item = options.item = named_column(lines, "item", options)
+    baskets, frame, rows = gather_lines(lines, "basket", [item], options)
     presence = _item_columns(frame[item], rows, options)
     options.notes.append(
         Note(
             "baskets",
-            f"Gathered {count(len(named), 'line')} into {count(rows.max() + 1, 'basket')}, with a column for "
+            f"Gathered {count(len(frame), 'line')} into {count(rows.max() + 1, 'basket')}, with a column for "
             f"each of {count(len(presence), 'distinct item')}.",
         )
     )
+    taken = set(frame.columns) - {item}
+    items = {f"{name} ({item})" if name in taken else name: cells for name, cells in presence.items()}
+    return replace(baskets, frame=pd.DataFrame(dict(baskets.frame.items()) | items))
+
+
+def gather_lines(
+    lines: Cells, unit: str, parts: list[str], options: Options
+) -> tuple[Cells, pd.DataFrame, np.ndarray]:
+    """Return a row for each basket or case, with the columns that its lines agree on, `parts` left out.
+
+    Then the lines that name one, and the row of each. `unit` is the option that gives their column.
+    """
+    key = named_column(lines, unit, options)
+    if key in parts:
+        fix = remedy(unit, "Give {} another column.")
+        raise FPCError(Note(unit, f"{quote(key)} cannot name both the {unit} and what is in it.", fix))
+    setattr(options, unit, key)
+    owners = cell_names(lines.frame[key], MISSING if options.missing is None else options.missing)
+    named = np.flatnonzero(owners.notna())
+    if not len(named):
+        raise FPCError(Note(unit, f"{quote(key)} is empty in every row.", remedy(unit)))
+    if unnamed := len(owners) - len(named):
+        options.notes.append(Note(f"no_{unit}", f"Left out {count(unnamed, 'line')} with no {quote(key)}."))
+    frame, rows = lines.frame.iloc[named], pd.factorize(owners.iloc[named])[0]
+
+    sources = {name: agreed_lines(frame[name], rows) for name in frame.columns.drop(parts)}
+    kept = {name: named[at] for name, at in sources.items() if at is not None}
     if dropped := [name for name in sources if name not in kept]:
-        options.notes.append(Note("varies", f"Left out what differs within a basket: {listing(dropped)}."))
-    columns = {name: lines.frame[name].array.take(at) for name, at in kept.items()}
-    columns |= {f"{name} ({item})" if name in sources else name: cells for name, cells in presence.items()}
-    return Cells(
-        pd.DataFrame(columns),
-        types={name: kind for name, kind in lines.types.items() if name in kept} | {basket: "category"},
+        options.notes.append(Note("varies", f"Left out what differs within a {unit}: {listing(dropped)}."))
+    gathered = Cells(
+        pd.DataFrame({name: lines.frame[name].array.take(at) for name, at in kept.items()}),
+        types={name: kind for name, kind in lines.types.items() if name in kept} | {key: "category"},
         target=lines.target if lines.target in kept else None,
-        ignored=(basket, *(name for name in lines.ignored if name in kept and name != basket)),
+        ignored=(key, *(name for name in lines.ignored if name in kept and name != key)),
         sheets=lines.sheets,
         missing_mark=lines.missing_mark,
         values={
@@ -58,9 +72,10 @@ def gather_baskets(lines: Cells, options: Options) -> Cells:
             if name in kept
         },
     )
+    return gathered, frame, rows
 
 
-def _column_name(lines: Cells, argument: str, options: Options) -> str:
+def named_column(lines: Cells, argument: str, options: Options) -> str:
     wanted = getattr(options, argument)
     if (name := find_name(wanted, lines.frame.columns)) is None:
         fix = remedy(argument, f"Set {{}} to one of {listing(lines.frame.columns)}.")
@@ -68,18 +83,18 @@ def _column_name(lines: Cells, argument: str, options: Options) -> str:
     return name
 
 
-def _texts(cells: pd.Series, missing: tuple[str, ...] = ()) -> pd.Series:
+def cell_names(cells: pd.Series, missing: tuple[str, ...] = ()) -> pd.Series:
     codes, values = distinct(cells)
     texts = pd.Series(stripped_texts(values).array.take(codes, allow_fill=True))
     return texts.mask(texts.isin(["", *missing]))
 
 
-def _agreed_lines(cells: pd.Series, rows: np.ndarray) -> np.ndarray | None:
+def agreed_lines(cells: pd.Series, rows: np.ndarray) -> np.ndarray | None:
     """Return a line that has each basket's value, or None if the lines of some basket differ.
 
     Blank cells do not disagree: some shops write an order's details on its first line only.
     """
-    codes = pd.factorize(_texts(cells))[0]
+    codes = pd.factorize(cell_names(cells))[0]
     filled = np.flatnonzero(codes >= 0)
     lines = np.unique(rows, return_index=True)[1]
     baskets, first = np.unique(rows[filled], return_index=True)

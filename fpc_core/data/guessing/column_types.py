@@ -33,7 +33,7 @@ from fpc_core.messages.wording import count, listing, quote
 TYPING_NOTES = ("types", "missing", "decimal", "day_first", "merge_spellings", "zone")
 
 _STORE_NUMBERS = ("excel", "arff", "keel")
-_REMEMBERED = ("format", "encoding", "header", "basket", "item")
+_REMEMBERED = ("format", "encoding", "header", "basket", "item", "case", "step", "time", "window")
 
 _Converted = tuple[Stack, Notation, Iterable[Any]]  # With the values of each of its columns.
 

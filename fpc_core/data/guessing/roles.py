@@ -17,7 +17,7 @@ from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
 from fpc_core.messages.wording import listing, quote
 
-ROLES = ("numeric", "category", "date", "text", "list", "ignored")
+ROLES = ("numeric", "category", "date", "text", "list", "sequence", "ignored")
 Roles = Mapping[str, str] | Iterable[tuple[str, str]] | None
 
 ID_NAME = re.compile(

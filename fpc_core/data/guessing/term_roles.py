@@ -7,6 +7,7 @@ import pandas as pd
 
 from fpc_core.data.parsing.notation import MISSING
 from fpc_core.data.parsing.values import category_key, distinct, listed_values
+from fpc_core.data.sequences.guessing import SEQUENCE_HINT, why_sequences
 from fpc_core.data.terms.cells import cell_texts
 from fpc_core.data.terms.lists import SEPARATORS, is_plainly_a_list, split_list
 from fpc_core.data.terms.words import UNSPACED
@@ -20,7 +21,7 @@ _LEAST_WORDS = 2.5
 
 
 def suggest_term_role(column: pd.Series) -> tuple[str, str] | None:
-    """Return the role "list" or "text", with its reason, if the column looks like one.
+    """Return the role "list", "text" or "sequence", with its reason, if the column looks like one.
 
     >>> suggest_term_role(pd.Series(["mail; phone", "phone", "chat; mail"]))
     ('list', 'lists: up to 2 of 3 values in a cell')
@@ -28,13 +29,16 @@ def suggest_term_role(column: pd.Series) -> tuple[str, str] | None:
     if len(column) > _GLANCE_ROWS:
         column = column.iloc[:: 1 + len(column) // _GLANCE_ROWS]
     # Most columns hold single words, and a wide table has thousands of them.
-    if not re.search(rf"{SEPARATORS}|[ \[{UNSPACED}]", "".join(map(str, listed_values(column)[1]))):
+    cells = "\0".join(map(str, listed_values(column)[1]))
+    if not re.search(rf"{SEPARATORS}|[ \[{UNSPACED}]|{SEQUENCE_HINT}", cells):
         return None
     codes, texts = distinct(cell_texts(column, MISSING))
     if not len(texts):
         return None
     if texts.str.match(r"""\[(?:["'].*|[\d\s,]+)?\]$""").all():
         return "list", "lists: each cell is one"
+    if reason := why_sequences(texts):
+        return "sequence", reason
     if reason := _why_lists(texts):
         return "list", reason
     if reason := _why_text(texts, int((codes >= 0).sum())):

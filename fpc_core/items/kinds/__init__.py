@@ -10,6 +10,7 @@ from fpc_core.items.kinds.feature import Feature, Weights
 from fpc_core.items.kinds.listed import Listed
 from fpc_core.items.kinds.number import Number
 from fpc_core.items.kinds.presence import Presence
+from fpc_core.items.kinds.sequence import Sequential
 from fpc_core.items.kinds.text import Text
 from fpc_core.items.recipe import Recipe
 from fpc_core.messages.errors import FPCError
@@ -17,7 +18,7 @@ from fpc_core.messages.wording import quote
 from fpc_core.runtime.cancel import checkpoint
 
 # A column with no role is of the first kind that claims it.
-KINDS: tuple[type[Feature], ...] = (Presence, DatePart, Number, Category, Text, Listed)
+KINDS: tuple[type[Feature], ...] = (Presence, DatePart, Number, Category, Text, Listed, Sequential)
 
 
 def learn_features(frame: pd.DataFrame, recipe: Recipe, weights: Weights = None) -> tuple[Feature, ...]:

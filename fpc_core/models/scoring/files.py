@@ -22,8 +22,7 @@ def read_to_score(model: TableClassifier, source: Any, options: dict[str, Any]) 
         "types": {feature.column: feature.column_type for feature in model.vocabulary_.features},
         "likely_encoding": reading.get("encoding"),
         "format": "baskets" if reading.get("format") == "baskets" else None,
-        "basket": reading.get("basket"),
-        "item": reading.get("item"),
+        **{name: reading.get(name) for name in ("basket", "item", "case", "step", "time", "window")},
     }
     chosen = known | {key: value for key, value in options.items() if value is not None and key != "name"}
 
