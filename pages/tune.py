@@ -1,5 +1,7 @@
 """Which min support and δ to use."""
 
+from typing import Any
+
 import streamlit as st
 
 from fpc_core import figures
@@ -9,23 +11,22 @@ from fpc_core.settings.metrics import METRICS
 from fpc_core.study.estimates import tune_in_stages
 from fpc_core.ui import show, text
 from fpc_core.ui.background import background
-from fpc_core.ui.components.taps import freshen_taps
 from fpc_core.ui.panels.comparing import label_estimate
 from fpc_core.ui.state.controls import folded
 from fpc_core.ui.state.groups import change_settings
+from fpc_core.ui.state.inputs import listen
 from fpc_core.ui.state.workspace import workspace
 
 work = workspace()
 others = work.settings.replace(min_support=SUPPORTS[0], delta=DELTAS[0])
 
 
-def apply_cell(key: str) -> None:
-    for point in st.session_state[key].selection.points[:1]:
+def apply_cell(chart: Any) -> None:
+    for point in chart.selection.points[:1]:
         change_settings(min_support=SUPPORTS[round(point["x"])], delta=DELTAS[round(point["y"])])
 
 
 st.subheader("Which min support and δ should I use?", anchor=False)
-freshen_taps()
 answer = background("Tuning", Request(tune_in_stages, work.study, others, work.judging), show_partial=True)
 if (grid := answer.value) is None:
     st.stop()
@@ -50,12 +51,9 @@ for column, (value, title) in zip(st.columns(2), maps.items(), strict=True):
     with column:
         st.markdown(f"**{title}** · choose a cell to use it")
         key = f"{value} map"
-        show.chart(
-            figures.tuning_map(grid, value, work.settings),
-            key,
-            on_select=lambda key=key: apply_cell(key),
-            selection_mode="points",
-        )
+        figure = figures.tuning_map(grid, value, work.settings)
+        show.chart(figure, key, on_select="rerun", selection_mode="points")
+        listen(key, key, apply_cell)
 text.notes([*filter(None, [work.metric_reason]), grid.how, *notes])
 
 with folded("The same grid as curves", "tune_curves") as panel:

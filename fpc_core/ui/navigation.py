@@ -8,6 +8,7 @@ import streamlit as st
 from fpc_core.runtime.paths import APP_ROOT
 from fpc_core.ui.state import link
 from fpc_core.ui.state.view import current
+from fpc_core.ui.state.visitor import visitor
 
 _FIRST = "explore"
 _MAIN = tuple(
@@ -46,7 +47,10 @@ def draw(here: str) -> None:
 def page_link(name: str, label: str | None = None) -> None:
     """A link to a page, such as "tune"."""
     icon = ":material/arrow_forward:" if label else None
-    st.page_link(_script(name), label=label, icon=icon, query_params=link.to_parameters(current()))
+    parameters = link.to_parameters(current())
+    if name == "learn" and "lesson" in visitor().left_open:
+        parameters["lesson"] = visitor().left_open["lesson"]
+    st.page_link(_script(name), label=label, icon=icon, query_params=parameters)
 
 
 def address(name: str) -> str:

@@ -6,10 +6,10 @@ import streamlit as st
 
 from fpc_core.data.source import Source
 from fpc_core.messages.errors import FPCError
-from fpc_core.ui import background, launch, navigation, show, text
+from fpc_core.ui import background, launch, navigation, text
 from fpc_core.ui.components import live
 from fpc_core.ui.panels import sidebar
-from fpc_core.ui.state import link, workspace
+from fpc_core.ui.state import inputs, link, tab, workspace
 from fpc_core.ui.state.groups import LINK
 from fpc_core.ui.state.view import complaints, opening_view
 from fpc_core.ui.state.visitor import keep_visitor
@@ -18,6 +18,7 @@ from fpc_core.web import WEB
 
 def run() -> None:
     st.set_page_config(page_title="FPC Explorer", page_icon="🔷", layout="wide")
+    inputs.apply_entered()
     page = navigation.open_page()
     name = page.title.lower()
     st.html(WEB / "page.css")
@@ -26,7 +27,7 @@ def run() -> None:
     link.write()
     navigation.draw(name)
     with st.container(key="unseen"):
-        show.guard_downloads()
+        tab.connect(inputs.refusals())
         keep_visitor()
     with st.container():
         for about, complaint in complaints().items():

@@ -13,19 +13,16 @@ from fpc_core.data.parsing.values import cell_text
 from fpc_core.evaluation.judging.verdict import Verdict
 from fpc_core.figures.tables import TABLE_STYLE, Heading, heading_of, html_table
 from fpc_core.ui import text
-from fpc_core.web import WEB
 
 MAX_TABLE_ROWS, _MAX_TABLE_COLUMNS = 1000, 100
 
 
 def chart(figure: go.Figure, key: str, **selecting: Any) -> None:
     """With a button, under the pointer or after a tap, that saves it as an image."""
-    is_lassoed = selecting.get("selection_mode") == ("points", "lasso")
-    tools = ["zoom2d", "pan2d", "lasso2d", "resetScale2d"] * is_lassoed
     config = {
-        "displayModeBar": is_lassoed or "hover",
+        "displayModeBar": "hover",
         "displaylogo": False,
-        "modeBarButtons": [[*tools, "toImage"]],
+        "modeBarButtons": [["toImage"]],
         "toImageButtonOptions": {"filename": key, "scale": 2},
     }
     if not selecting and figure.layout.dragmode is None and not figure.layout.scene.to_plotly_json():
@@ -101,12 +98,3 @@ def download(
         return made.encode() if isinstance(made, str) else to_csv(made).encode("utf-8-sig")
 
     st.download_button(label, content, name, help=hint, on_click="ignore", icon=":material/download:")
-
-
-def guard_downloads() -> None:
-    """Once a page. The script says why."""
-    script = (WEB / "components/download_retry.js").read_text(encoding="utf-8")
-    hidden = ".stElementContainer:has(#download-retry) { display: none }"
-    st.html(
-        f"<style>{hidden}</style><script id='download-retry'>{script}</script>", unsafe_allow_javascript=True
-    )

@@ -141,28 +141,3 @@ def test_predict_keeps_the_model_the_scored_file_and_the_typed_row(visit):
     expect(page.get_by_text("Prediction: survived")).to_be_visible()
     settle(act(page, page.get_by_role("tab", name="Score a file").click))
     assert download(page, "Predictions for 2 rows") == scored
-
-
-def test_a_download_that_is_clicked_during_a_redraw_arrives(visit):
-    page = visit("/rules?data=iris")
-    rules = download(page, "Rules")
-    # Messages are held back, so that the click reaches the server after the redraw that it did not see.
-    page.evaluate(
-        """() => {
-            const send = WebSocket.prototype.send;
-            let held = [];
-            WebSocket.prototype.send = function (message) { held.push(() => send.call(this, message)) };
-            window.release = () => { WebSocket.prototype.send = send; };
-            window.held = held;
-        }"""
-    )
-    page.get_by_text("Advanced settings", exact=True).click()
-    page.wait_for_function("window.held.length > 0")
-    redraws = page.evaluate("window.held.length")
-    with page.expect_download() as started:
-        page.get_by_test_id("stDownloadButton").get_by_role("button", name="Rules").click()
-        page.wait_for_function(f"window.held.length > {redraws}")
-        page.evaluate(f"window.release(); window.held.slice(0, {redraws}).forEach(send => send())")
-        expect(page.get_by_role("button", name="Defaults")).to_be_visible()
-        settle(page).evaluate(f"window.held.slice({redraws}).forEach(send => send())")
-    assert started.value.path().read_bytes() == rules

@@ -11,7 +11,7 @@ from fpc_core.ui import launch, shell
 
 shell.warm_up()
 app = AppTest.from_file(str(launch.ENTRY), default_timeout=300).run()
-assert not app.exception and len(app.get("bidi_component")) == 1
+assert not app.exception and len(app.get("bidi_component")) == 2
 assert main(["patterns", "austral"]) == 0
 print(*sys.modules, file=sys.stderr)
 """

@@ -1,12 +1,15 @@
 """Hands a method's ranking to the browser, and keeps the line that comes back."""
 
+from typing import Any
+
 import streamlit as st
 
 from fpc_core.evaluation.comparing.comparison import Comparison
 from fpc_core.messages.wording import quote
-from fpc_core.settings.judging import ThresholdSettings
-from fpc_core.ui.state.controls import attempt, complaint
+from fpc_core.settings.judging import LineSettings
+from fpc_core.ui.state.controls import complaint
 from fpc_core.ui.state.groups import choose, chosen
+from fpc_core.ui.state.inputs import listen
 from fpc_core.web import WEB
 from fpc_core.web.bundler import bundle
 from fpc_core.web.palette import NEUTRAL, class_colour
@@ -28,10 +31,11 @@ def draggable_line(result: Comparison, method: str) -> None:
         "colours": [class_colour(rows.focus), NEUTRAL],
     }
     view = st.components.v2.component(_KEY, html=_HTML, css=_CSS, js=bundle(_HERE / "line.js"))
-    view(data=data, key=_KEY, on_wanted_change=lambda: attempt(_KEY, _keep))
+    view(data=data, key=_KEY, on_wanted_change=lambda: None)
+    listen(_KEY, _KEY, _keep)
     complaint(_KEY)
 
 
-def _keep() -> None:
-    if isinstance(wanted := st.session_state[_KEY].get("wanted"), dict):
-        choose(ThresholdSettings(), **{name: wanted.get(name) for name in ThresholdSettings.declared()})
+def _keep(told: dict[str, Any]) -> None:
+    if isinstance(wanted := told.get("wanted"), dict):
+        choose(LineSettings(), **{name: wanted.get(name) for name in LineSettings.declared()})

@@ -1,19 +1,21 @@
 """Controls that show the view and change it. What one refuses is said beside it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from fpc_core.data.source import Source
 from fpc_core.messages.errors import FPCError
-from fpc_core.messages.notes import worded
 from fpc_core.settings.declaration import Declared
 from fpc_core.settings.text import Group, typed_form
 from fpc_core.study.workspace import choice_name
 from fpc_core.ui import text
 from fpc_core.ui.state.groups import choose, chosen, value_within_limits
-from fpc_core.ui.state.view import complain, complaints
+from fpc_core.ui.state.inputs import attempt as attempt
+from fpc_core.ui.state.inputs import listen
+from fpc_core.ui.state.view import complaints
 from fpc_core.ui.state.visitor import visitor
 
 
@@ -80,12 +82,8 @@ def control(
     if state.get(key, value) != value or shown != labels:
         key, edition = f"{name} {edition + 1}", edition + 1
     state["widgets"][name] = key, edition, labels
-
-    def on_change() -> None:
-        if state["widgets"][name][0] == key:
-            attempt(name, store, state[key])
-
-    widget(label, key=key, on_change=on_change, **_showing(widget, value, titles), **looks)
+    widget(label, key=key, **_showing(widget, value, titles), **looks)
+    listen(name, key, store)
     complaint(name)
 
 
@@ -98,15 +96,6 @@ def _showing(widget: Callable[..., Any], value: Any, titles: Mapping[Any, str] |
     return options | {"value" if widget == st.select_slider else "default": value}
 
 
-def attempt(name: str, step: Callable[..., None], *arguments: Any) -> None:
-    """A callback that keeps a refusal for `complaint(name)`."""
-    complaints().pop(name, None)
-    try:
-        step(*arguments)
-    except FPCError as error:
-        complain(name, worded(error, "page"))
-
-
 def complaint(name: str) -> None:
     if name in complaints():
         text.warning(complaints()[name])
@@ -116,14 +105,18 @@ def tabs(name: str, *labels: str) -> Sequence[Any]:
     """They come back as they were left, after a visit to another page or a reload."""
     state, left = st.session_state, visitor().left_open
     state.setdefault(name, left.get(name, labels[0]))
-    return st.tabs(labels, key=name, on_change=lambda: left.update({name: state[name]}))
+    drawn = st.tabs(labels, key=name, on_change="rerun")
+    listen(name, name, partial(left.__setitem__, name), on_any_table=True)
+    return drawn
 
 
 def folded(label: str, name: str) -> Any:
     """An expander that tells whether it is `open`, and stays so when its label changes."""
     state, left = st.session_state, visitor().left_open
     state[name] = left.get(name, False)
-    return st.expander(label, key=name, on_change=lambda: left.update({name: state[name]}))
+    drawn = st.expander(label, key=name, on_change="rerun")
+    listen(name, name, partial(left.__setitem__, name), on_any_table=True)
+    return drawn
 
 
 def refuse(name: str, file: Source, why: str) -> FPCError:
@@ -148,11 +141,12 @@ def file_drop(label: str, name: str, take: Callable[[str, bytes], None], **looks
     state = st.session_state
     key = f"{name} {state.get(f'{name} drops', '')}".strip()
 
-    def on_change() -> None:
-        if file := state[key]:
+    def store(file: Any) -> None:
+        if file:
             state.pop(f"refused {name}", None)
             state[f"{name} drops"] = state.get(f"{name} drops", 0) + 1
-            attempt(name, take, file.name, file.getvalue())
+            take(file.name, file.getvalue())
 
-    st.file_uploader(label, key=key, on_change=on_change, **looks)
+    st.file_uploader(label, key=key, **looks)
+    listen(name, key, store, on_any_table=True)
     complaint(name)

@@ -4,13 +4,13 @@ from dataclasses import replace
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from fpc_core.data.samples import sample_info
 from fpc_core.data.source import checked_reading
 from fpc_core.messages.errors import FPCError
 from fpc_core.study.workspace import CHOICES, Workspace
 from fpc_core.ui.state.groups import LINK, left_out, value_within_limits
+from fpc_core.ui.state.tab import history_step
 from fpc_core.ui.state.view import (
     SERVED,
     complain,
@@ -26,15 +26,15 @@ _LESSON = "lesson"  # A lesson brings its own data, so it is no part of the view
 
 def read() -> None:
     """Follow the address on arrival, and after Back or Forward. At other times it may lag behind the view."""
-    # Streamlit has no public name for whether the browser's history caused this run.
-    context = get_script_run_ctx()
-    if "view" in st.session_state and not (context and context.is_history_navigation):
+    step = history_step()
+    if "view" in st.session_state and st.session_state.get("step followed") == step:
         return
     view, refused = from_parameters(_in_address())
     look_at(view)
     st.session_state["link"] = to_parameters(view)
     for name, message in refused.items():
         complain(LINK + name, message)
+    st.session_state["step followed"] = step
 
 
 def write() -> None:

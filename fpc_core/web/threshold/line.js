@@ -45,7 +45,7 @@ function createView(root) {
   function keep() {
     clearTimeout(timer);
     sent.add(keyOf(wanted));
-    send("wanted", wanted);
+    send("wanted", { ...wanted, id: Math.random() });
   }
 
   function change(changes, typedIn) {
@@ -78,7 +78,11 @@ function createView(root) {
     change({});
   };
   slider.oninput = () => drawAt(slider.valueAsNumber);
-  part("button").onclick = () => change(NO_LINE);
+  slider.onblur = keep;
+  part("button").onclick = () => {
+    change(NO_LINE);
+    keep();
+  };
   for (const field of fields) {
     field.oninput = () => {
       const value = field.value !== "" && field.validity.valid ? field.valueAsNumber : null;
@@ -93,7 +97,7 @@ function createView(root) {
     // The server's echo of an earlier move must not undo a later one.
     if (!data || (arrived !== keyOf(data.wanted) && !sent.has(arrived))) wanted = component.data.wanted;
     if (arrived === keyOf(wanted)) sent.clear();
-    [data, send] = [component.data, component.setTriggerValue];
+    [data, send] = [component.data, component.setStateValue];
     part("#focus").textContent = data.focus;
     for (const field of fields) [field.previousSibling.textContent, field.title] = data.fields[field.name];
     redraw();
