@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from fpc_core.ui.components.feeds import ROUTES
-from fpc_core.ui.launch import ENTRY, warming_up
+from fpc_core.ui.launch import ENTRY, PARTS
 
-app = st.App(ENTRY, lifespan=warming_up, routes=ROUTES)
+app = st.App(ENTRY, **PARTS)

@@ -83,6 +83,11 @@ class Cache(Opaque):
         with self._lock:
             self._remove(key)
 
+    def clear(self) -> None:
+        with self._lock:
+            for key in list(self._entries):
+                self._remove(key)
+
     @contextmanager
     def scratch(self) -> Iterator["Cache"]:
         """A cache for the block alone. Its entries count against this one's limit, and go at the end."""

@@ -9,7 +9,7 @@ from fpc_core.runtime.memory import WORKING_MEMORY
 _MB = 2**20
 CACHE_BYTES = 384 * _MB
 SEARCH_BYTES = 512 * _MB
-UPLOAD_BYTES = 256 * _MB  # For the files of visitors who are away.
+UPLOAD_BYTES = 640 * _MB  # For the files of visitors who are away: two of the largest uploads.
 
 CORES = os.cpu_count() or 1
 

@@ -12,7 +12,7 @@ from fpc_core.ui.panels import sidebar
 from fpc_core.ui.state import inputs, link, tab, workspace
 from fpc_core.ui.state.groups import LINK
 from fpc_core.ui.state.view import complaints, opening_view
-from fpc_core.ui.state.visitor import keep_visitor
+from fpc_core.ui.state.visitor import STORE, visitor
 from fpc_core.web import WEB
 
 
@@ -28,7 +28,7 @@ def run() -> None:
     navigation.draw(name)
     with st.container(key="unseen"):
         tab.connect(inputs.refusals())
-        keep_visitor()
+    STORE.keep(visitor())
     with st.container():
         for about, complaint in complaints().items():
             if about.startswith(LINK):

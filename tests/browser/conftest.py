@@ -9,11 +9,7 @@ from tests.browser import driver
 
 expect.set_options(timeout=30_000)
 
-# Both only save processor time. Explore would fill its whole grid while idle, which test_board.py covers.
-SERVER = """import sys, fpc_core.cli
-from fpc_core.live.board import Board
-Board.everything = Board.cross
-sys.exit(fpc_core.cli.main())"""
+# This only saves processor time.
 STILL = """const sheet = new CSSStyleSheet();
 sheet.replaceSync("* { transition-duration: 0s !important; animation-duration: 0s !important }");
 document.adoptedStyleSheets.push(sheet);"""
@@ -29,7 +25,8 @@ def browser():
 
 @pytest.fixture(scope="session")
 def address(browser):
-    with driver.server((sys.executable, "-c", SERVER)) as (address, _):
+    command = sys.executable, "-m", "tests.browser.server"
+    with driver.server(command, STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="1") as (address, _):
         yield address
 
 

@@ -2,9 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fpc_core.data.source import Source
 from fpc_core.settings.learning import Settings
-from fpc_core.ui.state.visitor import Cloakroom, Visitor
 from tests.ui.app import drop, named, open_page, press, put, with_table
 
 
@@ -71,14 +69,3 @@ def test_words_are_items_unasked_and_lines_gather_into_baskets():
     put(put(app, "selectbox", "Basket column", "order"), "selectbox", "Item column", "product")
     assert loaded(press(app, "Gather")).data.X.shape[0] == 20
     assert {"jam", "ham"} <= set(loaded(app).data.X)
-
-
-def test_visitors_who_are_away_are_kept_within_the_time_and_the_budget():
-    now = [0]
-    room = Cloakroom(max_bytes=10, seconds=100, clock=lambda: now[0])
-    first, second, third, huge = (Visitor(uploads={"a": Source("a", b"x" * size)}) for size in (4, 4, 4, 11))
-    for visitor in (first, second, first, third, huge):
-        room.keep(visitor)
-    assert [room.find([own.token]) for own in (first, second, third, huge)] == [first, None, third, None]
-    now[0] = 101
-    assert room.find([first.token, third.token]) is None

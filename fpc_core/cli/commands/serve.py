@@ -7,7 +7,7 @@ from fpc_core.cli.arguments import add_data, add_settings, number
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--port", type=number, help="default: the first free one from 8501")
-    parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1, this machine only")
+    parser.add_argument("--host", help="default: 127.0.0.1, this machine only")
     add_data(parser, nargs="?")
     add_settings(parser)
 

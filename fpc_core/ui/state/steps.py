@@ -130,7 +130,6 @@ def forget_table() -> None:
     data = current().data
     open_data(opening_view().data)
     visitor().forget(data)
-    st.session_state.pop("loaded file", None)
 
 
 def _unused_key(name: str) -> str:

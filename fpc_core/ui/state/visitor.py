@@ -2,19 +2,22 @@
 
 import secrets
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import Lock
 from typing import Any
+from weakref import WeakValueDictionary
 
 import streamlit as st
+from cachetools import TTLCache
 
 from fpc_core.data.source import Source
-from fpc_core.runtime.server import UPLOAD_BYTES
+from fpc_core.runtime.server import CACHE, UPLOAD_BYTES
 from fpc_core.study.workspace import Workspace
+from fpc_core.ui.access import COOKIE
+from fpc_core.ui.access import KEPT_HOURS as KEPT_HOURS
 
-KEPT_HOURS = 12
-_COOKIE = "fpc_visitor"
+_SPARE_SECONDS = 25  # For tabs to reload and their work to stop, and for a few sweeps after that.
 
 
 @dataclass
@@ -34,6 +37,7 @@ class Visitor:
     uploads: dict[str, Source] = field(default_factory=dict)
     works: dict[str, Work] = field(default_factory=dict)
     left_open: dict[str, Any] = field(default_factory=dict)  # Tabs and expanders, by name.
+    n_forgotten: int = 0  # When it rises, the visitor's tabs reload, which ends their sessions.
 
     def work(self, data: str) -> Work:
         return self.works.setdefault(data, Work())
@@ -41,6 +45,8 @@ class Visitor:
     def forget(self, data: str) -> None:
         self.uploads.pop(data, None)
         self.works.pop(data, None)
+        self.n_forgotten += 1
+        STORE.erase()
 
     @property
     def bytes(self) -> int:
@@ -51,52 +57,58 @@ class Visitor:
         return sum(len(file.content or b"") for file in files) + typed
 
 
-class Cloakroom:
-    """Visitors by their tokens. Past the budget, those not seen for longest go first.
-
-    An open tab holds its own visitor, so it loses nothing here.
-    """
+class VisitorStore:
+    """Visitors by their tokens. Past the budget, those not seen for longest go first, unless a tab is open."""
 
     def __init__(self, max_bytes: int, seconds: float, clock: Callable[[], float] = time.time) -> None:
-        self._max_bytes, self._seconds, self._clock = max_bytes, seconds, clock
-        self._kept: dict[str, tuple[Visitor, float]] = {}
-        self._lock = Lock()
+        # One visitor always fits, whatever uploads the operator allows.
+        self._kept = TTLCache(max_bytes, seconds, clock, lambda own: min(own.bytes, max_bytes))
+        self._known = WeakValueDictionary[str, Visitor]()
+        self._with_files = set[str]()
+        self._clock, self._lock = clock, Lock()
+        self._erased_at: float | None = None
+
+    def find(self, token: str) -> Visitor:
+        with self._lock:
+            return self._known.setdefault(token, Visitor(token))
 
     def keep(self, visitor: Visitor) -> None:
         with self._lock:
+            self._expire()
             self._kept.pop(visitor.token, None)
-            if 0 < visitor.bytes <= self._max_bytes:
-                self._kept[visitor.token] = visitor, self._clock()
-            self._clear_out()
+            if visitor.bytes:
+                self._kept[visitor.token] = visitor
+                self._with_files.add(visitor.token)
 
-    def find(self, tokens: Iterable[str]) -> Visitor | None:
+    def erase(self) -> None:
+        """Results do not say whose rows they hold, so all go. Open pages keep those that they show."""
+        CACHE.clear()
+        self._erased_at = self._clock() + st.get_option("server.disconnectedSessionTTL") + _SPARE_SECONDS
+
+    def sweep(self) -> bool:
+        """Call it every few seconds. Tells whether closed sessions may still hold what was erased."""
         with self._lock:
-            self._clear_out()
-            return next((self._kept[token][0] for token in tokens if token in self._kept), None)
+            self._expire()
+            if gone := self._with_files - self._kept.keys():
+                self._with_files -= gone
+                self.erase()
+            if self._erased_at is None:
+                return False
+            if self._clock() > self._erased_at:
+                CACHE.clear()  # Work that was under way has added to it.
+                self._erased_at = None
+            return True
 
-    def _clear_out(self) -> None:
-        total = sum(kept.bytes for kept, _ in self._kept.values())
-        for token, (kept, seen_at) in list(self._kept.items()):
-            if total > self._max_bytes or self._clock() > seen_at + self._seconds:
-                total -= kept.bytes
-                del self._kept[token]
+    def _expire(self) -> None:
+        for _, away in self._kept.expire():
+            for data in {*away.uploads, *away.works}:
+                away.forget(data)
 
 
-_CLOAKROOM = Cloakroom(UPLOAD_BYTES, KEPT_HOURS * 3600)
+STORE = VisitorStore(UPLOAD_BYTES, KEPT_HOURS * 3600)
 
 
 def visitor() -> Visitor:
     if "visitor" not in st.session_state:
-        tokens = [token for name, token in st.context.cookies.items() if name.startswith(_COOKIE)]
-        st.session_state["visitor"] = _CLOAKROOM.find(tokens) or Visitor()
+        st.session_state["visitor"] = STORE.find(st.context.cookies.get(COOKIE) or secrets.token_urlsafe())
     return st.session_state["visitor"]
-
-
-def keep_visitor() -> None:
-    """Only a visitor who has uploaded or typed something gets a cookie."""
-    own = visitor()
-    _CLOAKROOM.keep(own)
-    if own.bytes:
-        # Servers on one host share their cookies, so the name has the port.
-        cookie = f"`{_COOKIE}_${{location.port}}={own.token}; path=/; SameSite=Strict`"
-        st.html(f"<script>document.cookie = {cookie}</script>", unsafe_allow_javascript=True)

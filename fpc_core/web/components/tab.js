@@ -1,10 +1,12 @@
-// What the server cannot see of a browser tab: text that is not sent yet, double clicks, Back and Forward.
+// What the server cannot see of a browser tab: text that is not sent yet, double clicks, Back, idle hours.
 
 const DOWNLOAD = ".stDownloadButton button";
 const BUTTON = `.stButton button, ${DOWNLOAD}`;
 const ACTION = `${BUTTON}, [data-testid=stPageLink-NavLink]`;
 const DOUBLE_CLICK_MS = 500;
 const DOUBLE_CLICK_PIXELS = 10;
+const CHECK_MS = 5000;
+const RENEW_MS = 30 * 60 * 1000;
 
 const pause = () => new Promise((wake) => setTimeout(wake, 25));
 const isRunning = () => document.querySelector(".stApp").dataset.testScriptState !== "notRunning";
@@ -68,6 +70,26 @@ function steadyCharts() {
   listen("touchstart", press);
 }
 
+/** A session holds what its pages drew. So when files are forgotten or expire, the browser's tabs start new ones. */
+function followFiles(tab) {
+  const others = new BroadcastChannel("fpc-forgotten");
+  others.onmessage = () => location.reload();
+  let [forgotten, usedAt, renewedAt] = [];
+  setInterval(() => tab.data.keptSeconds && Date.now() > usedAt + 1000 * tab.data.keptSeconds && location.reload(), CHECK_MS);
+  tab.hasRun = async () => {
+    usedAt = Date.now();
+    if (usedAt > (renewedAt ??= usedAt) + RENEW_MS) {
+      renewedAt = usedAt;
+      fetch("_stcore/health").catch(() => (renewedAt = 0)); // Its answer renews the cookie.
+    }
+    if (tab.data.forgotten > (forgotten ??= tab.data.forgotten)) {
+      while (isRunning()) await pause();
+      others.postMessage(null);
+      location.reload();
+    }
+  };
+}
+
 /** Ahead of Streamlit's own listeners. */
 function listen(type, listener) {
   window.addEventListener(type, listener, { capture: true });
@@ -78,7 +100,8 @@ export default function ({ data, setStateValue }) {
     const tab = (window.fpcTab = {});
     holdClicks(tab);
     steadyCharts();
+    followFiles(tab);
     listen("popstate", () => tab.setStateValue("step", `${Math.random()}`));
   }
-  Object.assign(window.fpcTab, { data, setStateValue });
+  Object.assign(window.fpcTab, { data, setStateValue }).hasRun();
 }
