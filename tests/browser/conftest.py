@@ -1,5 +1,4 @@
 import os
-import sys
 from collections import defaultdict
 
 import pytest
@@ -25,8 +24,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def address(browser):
-    command = sys.executable, "-m", "tests.browser.server"
-    with driver.server(command, STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="1") as (address, _):
+    with driver.server(driver.TEST_SERVER, STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="1") as (address, _):
         yield address
 
 

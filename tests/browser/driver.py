@@ -14,6 +14,7 @@ from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
 FPC = (sys.executable, "-c", "import sys, fpc_core.cli; sys.exit(fpc_core.cli.main())")
+TEST_SERVER = (sys.executable, str(Path(__file__).with_name("server.py")))
 LAPTOP = {"width": 1366, "height": 768}
 TABLET = {"width": 820, "height": 1180}
 PHONE = {"width": 390, "height": 844}

@@ -1,4 +1,4 @@
-"""The dashboard as the browser tests serve it: with a clock that they can move, and a look into its memory."""
+"""The dashboard for the browser tests: with a clock that they can move, and a look into its memory."""
 
 import gc
 import sys

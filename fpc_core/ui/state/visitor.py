@@ -58,7 +58,7 @@ class Visitor:
 
 
 class VisitorStore:
-    """Visitors by their tokens. Past the budget, those not seen for longest go first, unless a tab is open."""
+    """Visitors by their tokens. Past the budget, those away longest go first. An open tab holds its own."""
 
     def __init__(self, max_bytes: int, seconds: float, clock: Callable[[], float] = time.time) -> None:
         # One visitor always fits, whatever uploads the operator allows.
