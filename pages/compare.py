@@ -31,7 +31,7 @@ theirs = published(work.source.name) if work.is_sample_as_shipped else {}
 table = result.to_frame()
 table = table.assign(published=table["method"].map(theirs)) if theirs else table
 
-ranked, curves, line, errors = tabs("compare_tab", "Methods", "Curves", "The line", "Errors")
+ranked, curves, threshold, errors = tabs("compare_tab", "Methods", "Curves", "Threshold", "Errors")
 if ranked.open:
     with ranked:
         show.chart(figures.accuracy(result, theirs), "accuracy")
@@ -40,12 +40,12 @@ if ranked.open:
 if curves.open:
     with curves:
         comparing.curves(result)
-if line.open:
-    with line:
-        comparing.line(result)
+if threshold.open:
+    with threshold:
+        comparing.threshold(result, work)
 if errors.open:
     with errors:
-        comparing.errors(result)
+        comparing.errors(result, work)
 
 text.notes(notes)
 if answer.is_final:

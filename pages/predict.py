@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from fpc_core.messages.wording import quote
 from fpc_core.models.choice import SAVED, ModelSettings
 from fpc_core.ui import text
 from fpc_core.ui.panels.predict import choosing, expecting, exports, model_view, scored_file, typed_row
@@ -18,23 +17,21 @@ expected = None
 with st.container(key="expected"):
     chosen = choosing.fitted(work) if work else choosing.opened()
     if chosen and work:
-        expected, wanted = expecting.tested(work, own), expecting.wanted_line()
-        threshold = expecting.threshold_for(wanted, work, own, expected) if wanted else None
-        chosen = chosen.with_line(work.judging.focus, threshold)
+        expected, wanted = expecting.tested(work), expecting.wanted_threshold()
+        threshold = expecting.threshold_for(wanted, work, expected) if wanted else None
+        chosen = chosen.with_threshold(work.judging.focus, threshold)
         if expected:
             expecting.summary(expected, wanted, threshold)
         text.notes([*work.data.warnings, *chosen.model.notes_, *(expected.result.notes if expected else ())])
         if wanted and threshold is None:
-            st.caption("The line, and so each prediction, follows from that test.")
+            st.caption("The threshold, and so each prediction, follows from that test.")
             chosen = None
-    elif chosen and (threshold := chosen.model.threshold) is not None:
-        text.caption(f"It predicts {quote(chosen.focus)} from a probability of {threshold:.3g}.")
 with st.container():
     if work:
-        expecting.line_controls(work, chosen.model.threshold if chosen else None)
+        expecting.threshold_controls(work, chosen.model.threshold if chosen else None)
 if chosen is None:
-    if work and own.model == "scorecard" and work.model_arguments:
-        st.button("Put back the lines and columns", on_click=choosing.put_back)
+    if work and (own.without_columns or own.without_lines):
+        st.button("Put back what was left out", on_click=choosing.put_back)
     st.stop()
 with top:
     exports.draw(chosen)
@@ -48,11 +45,11 @@ with from_form:
         typed_row.draw(chosen.model, work)
 with itself:
     if itself.open:
-        if work and own.model == "scorecard":
+        if work:
             model_view.leaving_out(chosen.model, work, own)
         with st.container():
             if expected:
                 expecting.cost_of_leaving_out(expected)
         model_view.draw(chosen.model)
         if work and own.model == "scorecard":
-            model_view.smaller_cards(work, own)
+            model_view.smaller_cards(work)

@@ -46,7 +46,7 @@ with st.container():
             disabled=work.settings.replace(**chosen) == work.settings,
         )
 
-maps = {grid.metric: METRICS[grid.metric].title, "patterns": "Patterns selected"}
+maps = {grid.metric: METRICS[grid.metric].title, "patterns": "Patterns selected, mean over folds"}
 for column, (value, title) in zip(st.columns(2), maps.items(), strict=True):
     with column:
         st.markdown(f"**{title}** · choose a cell to use it")

@@ -115,9 +115,13 @@ async def _open_and_close_a_session(app: st.App) -> None:
     path = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/")), "_stcore/stream"])
     messages: asyncio.Queue = asyncio.Queue()
     messages.put_nowait({"type": "websocket.connect"})
-    messages.put_nowait({"type": "websocket.disconnect", "code": 1000})
+    # Its send loop holds the last session that it answered, so this one sends a heartbeat.
+    messages.put_nowait({"type": "websocket.receive", "bytes": b"\x88\x01\x01"})
+    asyncio.get_running_loop().call_later(
+        0.5, messages.put_nowait, {"type": "websocket.disconnect", "code": 1000}
+    )
     scope = {"type": "websocket", "path": path, "query_string": b"", "headers": [(b"host", host.encode())]}
-    await app(scope, messages.get, asyncio.Queue().put)
+    await app(scope, messages.get, asyncio.Queue[Any]().put)
 
 
 @contextmanager

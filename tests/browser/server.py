@@ -20,14 +20,25 @@ def probe(request):
     """The kinds of object that hold the text `marker`."""
     global hours_ahead
     hours_ahead += float(request.query_params.get("hours", 0))
-    marker, kinds = request.query_params["marker"], set()
-    for holder in gc.get_objects():
-        if type(holder) is pd.DataFrame and marker in holder.columns:
-            kinds.add("table")
-        for held in gc.get_referents(holder):
-            if type(held) is bytes and f"{marker},".encode() in held[:99]:
-                kinds.add(type(holder).__name__)
+    # No other thread may run while this holds the tuples that it is building.
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    kinds = holders(request.query_params["marker"])
+    sys.setswitchinterval(interval)
     return JSONResponse(sorted(kinds))
+
+
+def holders(marker):
+    kinds = set()
+    for holder in gc.get_objects():
+        if type(holder) is pd.DataFrame and marker in list(getattr(holder, "columns", ())):
+            kinds.add("table")
+        elif any(
+            type(held) is bytes and held.startswith(f"{marker},".encode())
+            for held in gc.get_referents(holder)
+        ):
+            kinds.add(type(holder).__name__)
+    return kinds
 
 
 if __name__ == "__main__":

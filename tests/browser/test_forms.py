@@ -43,7 +43,7 @@ def test_a_download_is_made_with_what_was_just_typed(visit):
 
 def test_two_costs_and_a_tap_on_another_page(visit):
     page = visit("/compare?data=table-30-10-20-40", phone=True)
-    page.get_by_role("tab", name="The line").tap()
+    page.get_by_role("tab", name="Threshold").tap()
     page.get_by_label("Cost of a miss").fill("9")
     page.get_by_label("Cost of a false alarm").fill("1")
     page.locator(".st-key-pages").get_by_role("link", name="Predict").tap()

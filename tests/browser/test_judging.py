@@ -25,17 +25,17 @@ def open_tab(page, name):
 def expect_counts(page, line):
     wanted = {"hits": line.hits, "alarms": line.false_alarms, "misses": line.misses, "passes": line.passes}
     for name, rows in wanted.items():
-        expect(page.locator(f".line #{name}")).to_have_text(str(rows))
+        expect(page.locator(f".threshold #{name}")).to_have_text(str(rows))
 
 
 def along_the_axis(page, score):
-    page.locator(".line svg").scroll_into_view_if_needed()
-    box = page.locator(".line svg").bounding_box()
+    page.locator(".threshold svg").scroll_into_view_if_needed()
+    box = page.locator(".threshold svg").bounding_box()
     return box["x"] + 16 + score * (box["width"] - 32), box["y"] + 100
 
 
 def threshold(page):
-    return float(page.get_by_label("Threshold").input_value())
+    return float(page.get_by_role("spinbutton", name="Threshold").input_value())
 
 
 def plot_width(page, key):
@@ -52,8 +52,8 @@ def test_a_click_or_a_tap_applies_that_very_cell(visit):
     assert "min_support=0.3&delta=3" in tap_point(page, "accuracy-map", 5, 2).url
 
 
-def test_the_line_follows_the_mouse_costs_and_capacity_as_the_library_does(visit, result):
-    page = open_tab(visit(COMPARE), "The line")
+def test_the_threshold_follows_the_mouse_costs_and_capacity_as_the_library_does(visit, result):
+    page = open_tab(visit(COMPARE), "Threshold")
     expect_counts(page, result.line())
     page.mouse.move(*along_the_axis(page, 0.5))
     page.mouse.down()
@@ -67,12 +67,12 @@ def test_the_line_follows_the_mouse_costs_and_capacity_as_the_library_does(visit
     page.get_by_label("Cost of a false alarm").fill("1")
     by_cost = result.line(miss_cost=9, alarm_cost=1)
     expect_counts(page, by_cost)
-    expect(page.locator(".line #cost")).to_have_text(f"{by_cost.cost:g}")
+    expect(page.locator(".threshold #cost")).to_have_text(f"{by_cost.cost:g}")
     page.get_by_label("Rows to act on").fill("100")
     expect_counts(page, result.line(capacity=100))
     page.wait_for_url("**capacity=100*")
     assert "threshold" not in page.url
-    expect_counts(open_tab(visit(page.url, at=""), "The line"), result.line(capacity=100))
+    expect_counts(open_tab(visit(page.url, at=""), "Threshold"), result.line(capacity=100))
 
     scores = pd.read_csv(io.BytesIO(download(page, "Each row's out-of-fold score")))
     assert scores.iloc[:, -1].tolist() == pytest.approx(result.out_of_fold().iloc[:, -1].tolist())
@@ -86,7 +86,7 @@ def test_compare_fits_a_phone(visit, result):
     assert interval["x"] + interval["width"] <= 390
     open_tab(page, "Curves")
     assert all(plot_width(page, key) > 260 for key in ("roc", "precision_recall", "calibration", "gains"))
-    open_tab(page, "The line")
+    open_tab(page, "Threshold")
     swipe(page, along_the_axis(page, 0.5), along_the_axis(page, 0.8))
     assert threshold(page) == pytest.approx(0.8, abs=0.02)
     expect_counts(page, result.line(threshold=threshold(page)))

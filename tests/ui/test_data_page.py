@@ -69,3 +69,14 @@ def test_words_are_items_unasked_and_lines_gather_into_baskets():
     put(put(app, "selectbox", "Basket column", "order"), "selectbox", "Item column", "product")
     assert loaded(press(app, "Gather")).data.X.shape[0] == 20
     assert {"jam", "ham"} <= set(loaded(app).data.X)
+
+
+def test_rows_that_were_kept_together_are_named_and_can_be_shuffled():
+    rng = np.random.default_rng(0)
+    people = pd.DataFrame({"patient_id": range(30), "age": rng.normal(size=30), "ill": ["yes", "no"] * 15})
+    visits = people.loc[people.index.repeat(4)].assign(pulse=rng.normal(size=120))
+    app = with_table(visits[["patient_id", "age", "pulse", "ill"]])
+    assert app.session_state["loaded file"].study.split_columns.groups == "patient_id"
+    assert any("stay together" in caption.value for caption in app.caption)
+    assert press(app, "Shuffle rows").session_state["loaded file"].study.split_columns.groups is None
+    assert not any("stay together" in caption.value for caption in app.caption)

@@ -2,8 +2,9 @@
 
 import pytest
 
+from fpc_core.evaluation.comparing.methods import METHODS
 from fpc_core.ui.text import literal
-from tests.ui.app import finish, named, open_page, put
+from tests.ui.app import finish, go_to, named, open_page, put
 
 PAGES = ["explore", "data", "tune", "compare", "rules", "predict"]
 
@@ -18,7 +19,7 @@ PAGES = ["explore", "data", "tune", "compare", "rules", "predict"]
     ids=["everything", "nothing"],
 )
 def test_a_page_at_the_ends_of_the_controls(page, link):
-    app = open_page(page, **link)
+    app = open_page(page, folds="3", **link)
     assert not app.error
     assert app.main.subheader or app.tabs or app.get("bidi_component")
 
@@ -45,3 +46,14 @@ def test_the_rules_settings_are_in_the_address_and_shape_the_list():
     link = {name: value[0] if isinstance(value, list) else value for name, value in app.query_params.items()}
     assert link["max_rules"] == "2"
     assert open_page("rules", **link).subheader[-1].value.startswith("2 rules")
+
+
+def test_predict_opens_on_the_model_that_has_the_threshold():
+    others = ",".join(name for name in METHODS if name != "tree")
+    app = open_page("compare", threshold="0.3", without=others, folds="2")
+    app.session_state["compare_tab"] = "Threshold"
+    put(finish(app), "selectbox", "Method", "tree")
+    assert (
+        named(go_to(app, "predict").selectbox, "Model").value == "tree"
+        and "from 0.3" in app.expander[0].label
+    )

@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from fpc_core import C45Classifier, load_sample
 from fpc_core.data.overrides import CONTROLS
+from fpc_core.models.model_file import model_json
 from fpc_core.models.registry import MODELS
 from tests.ui.app import choosing, drop, finish, named, open_page, put, with_table, words
 
@@ -21,6 +23,9 @@ def scored(app):
 @pytest.mark.parametrize("model", MODELS)
 def test_each_model_answers_a_typed_row_and_can_be_seen(model):
     app = tab(open_page("predict", data="table-9-1-1-9", model=model), "Type a row")
+    if model == "scorecard":  # It opens on its lines, and this row may match none.
+        app.session_state["by for a card"] = "column"
+        finish(app)
     assert "Prediction: yes" in words(app) and "pattern = matched" in words(app)
     assert tab(app, "See the model").get("plotly_chart") or re.search("pattern = (un)?matched", words(app))
 
@@ -36,7 +41,7 @@ def test_a_typed_date_is_read_as_a_files_is():
         assert f"Prediction: {answer}" in words(put(tab(app, "Type a row"), "text_input", "day", typed))
 
 
-def test_the_line_governs_the_scored_file():
+def test_the_threshold_governs_the_scored_file():
     rows = b"pattern\nmatched\nunmatched\n"
     app = drop(open_page("predict", data="table-9-1-1-9", focus="yes"), "Rows to score", "new.csv", rows)
     assert scored(app)["prediction"].tolist() == ["yes", "no"]
@@ -45,7 +50,7 @@ def test_the_line_governs_the_scored_file():
     assert "From a probability of 0.001" in words(app)
 
 
-def test_a_line_for_so_many_rows_flags_no_more_than_those():
+def test_a_threshold_for_so_many_rows_flags_no_more_than_those():
     rows = b"pattern\nmatched\nunmatched\n"
     app = drop(open_page("predict", data="table-30-10-10-30", focus="yes"), "Rows to score", "new.csv", rows)
     for capacity, expected in (("80", ["yes", "yes"]), ("40", ["yes", "no"])):
@@ -68,17 +73,19 @@ def test_a_typed_rows_reasons_can_go_by_pattern():
     assert "(base score)" in words(finish(app)) and "(average row)" not in words(app)
 
 
-def test_forbidding_a_column_refits_the_card_and_says_what_that_costs():
+@pytest.mark.parametrize("model", ["scorecard"])
+def test_forbidding_a_column_refits_the_model_and_says_what_that_costs(model):
     rng = np.random.default_rng(0)
     table = pd.DataFrame({"plan": rng.choice(["a", "b"], 80), "town": rng.choice(["x", "y"], 80)})
     app = with_table(
-        table.assign(label=table["plan"].map({"a": "no", "b": "yes"})), "predict", model="scorecard"
+        table.assign(label=table["plan"].map({"a": "no", "b": "yes"})), "predict", model=model, folds="3"
     )
-    assert "plan = " in words(tab(app, "See the model"))
+    tab(app, "See the model")
     put(app, "multiselect", "Forbid columns", ["plan"])
     before, after = map(float, re.search(r"from ([\d.]+)% to ([\d.]+)%", app.info[0].value).groups())
     assert before == 100 and after < 70 and "after looking" in app.info[0].value
-    assert "plan = " not in words(app)
+    assert "plan = " not in words(tab(app, "Type a row"))
+    tab(app, "See the model")
     assert named(put(app, "multiselect", "Forbid columns", ["plan", "town"]).button, "Put back")
 
 
@@ -89,3 +96,20 @@ def test_a_text_is_given_as_a_reason_with_its_words_marked_and_each_class_has_a_
     shown = words(tab(with_table(table, "predict"), "Type a row"))
     assert "Prediction: billing" in shown and re.search("says &lt;[^<]*«[^»]*refund[^<]*»", shown)
     assert all(f"For {name}" in shown for name in wishes)
+
+
+def test_a_cards_lines_add_up_by_hand():
+    app = open_page("predict", data="table-9-1-1-9", model="scorecard")
+    line = re.search("pattern = ((un)?matched)", words(tab(app, "See the model")))
+    put(tab(app, "Type a row"), "selectbox", "pattern", line[1])
+    (reasons,) = (part.proto.body for part in app.get("html") if "(base score)" in part.proto.body)
+    points = [int(cell) for cell in re.findall(r">([+-][\d.]+)<", reasons)]
+    assert len(points) > 1 and f"add up to {sum(points):+} points" in words(app)
+
+
+def test_an_opened_model_is_named_stays_with_another_table_and_waits_for_a_value():
+    file = model_json(C45Classifier().fit(*load_sample("table-9-1-1-9"))).encode()
+    app = drop(open_page("predict", model="saved"), "Model file", "may.json", file)
+    app = drop(put(app, "selectbox", "Data", "iris"), "Or drop", "t.csv", b"a,b\n" + b"x,y\nz,w\n" * 9)
+    assert "may.json: C4.5" in words(tab(app, "Type a row")) and "Prediction:" not in words(app)
+    assert "Prediction: yes" in words(put(app, "selectbox", "pattern", "matched"))

@@ -1,12 +1,13 @@
-"""Hands a method's ranking to the browser, and keeps the line that comes back."""
+"""Hands a method's ranking to the browser, and applies the threshold that comes back."""
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
 from fpc_core.evaluation.comparing.comparison import Comparison
 from fpc_core.messages.wording import quote
-from fpc_core.settings.judging import LineSettings
+from fpc_core.settings.judging import ThresholdSettings
 from fpc_core.ui.state.controls import complaint
 from fpc_core.ui.state.groups import choose, chosen
 from fpc_core.ui.state.inputs import listen
@@ -14,11 +15,12 @@ from fpc_core.web import WEB
 from fpc_core.web.bundler import bundle
 from fpc_core.web.palette import NEUTRAL, class_colour
 
-_HERE, _KEY = WEB / "threshold", "line_view"
-_HTML, _CSS = ((_HERE / f"line.{kind}").read_text(encoding="utf-8") for kind in ("html", "css"))
+_HERE, _KEY = WEB / "threshold", "threshold_view"
+_HTML, _CSS = ((_HERE / f"threshold.{kind}").read_text(encoding="utf-8") for kind in ("html", "css"))
 
 
-def draggable_line(result: Comparison, method: str) -> None:
+def draggable_threshold(result: Comparison, method: str, use: str, on_move: Callable[[], None]) -> None:
+    """`use` says what becomes of the threshold."""
     rows, declared = result.scored(method), ThresholdSettings.declared()
     assert rows.focus is not None
     scores, hits, alarms = (values.tolist() for values in rows.ranking(rows.focus))
@@ -29,13 +31,15 @@ def draggable_line(result: Comparison, method: str) -> None:
         "focus": quote(result.focus),
         "scale": "Probability" if result.scores[method].is_calibrated else "Score",
         "colours": [class_colour(rows.focus), NEUTRAL],
+        "use": use,
     }
-    view = st.components.v2.component(_KEY, html=_HTML, css=_CSS, js=bundle(_HERE / "line.js"))
+
+    def store(told: dict[str, Any]) -> None:
+        if isinstance(wanted := told.get("wanted"), dict):
+            choose(ThresholdSettings(), **{name: wanted.get(name) for name in declared})
+            on_move()
+
+    view = st.components.v2.component(_KEY, html=_HTML, css=_CSS, js=bundle(_HERE / "threshold.js"))
     view(data=data, key=_KEY, on_wanted_change=lambda: None)
-    listen(_KEY, _KEY, _keep)
+    listen(_KEY, _KEY, store)
     complaint(_KEY)
-
-
-def _keep(told: dict[str, Any]) -> None:
-    if isinstance(wanted := told.get("wanted"), dict):
-        choose(LineSettings(), **{name: wanted.get(name) for name in LineSettings.declared()})

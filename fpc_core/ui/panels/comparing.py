@@ -1,6 +1,6 @@
 """The parts of Compare."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import pandas as pd
@@ -8,16 +8,26 @@ import streamlit as st
 
 from fpc_core import figures
 from fpc_core.evaluation.comparing.comparison import Comparison
-from fpc_core.evaluation.comparing.methods import METHODS, ON_REQUEST, USUAL_METHODS, headline_methods
+from fpc_core.evaluation.comparing.methods import (
+    METHODS,
+    ON_REQUEST,
+    USUAL_METHODS,
+    headline_methods,
+    method_of,
+)
 from fpc_core.evaluation.judging.curves import CURVES, gains_sentence
 from fpc_core.messages.notes import find_note
 from fpc_core.messages.wording import quote
+from fpc_core.models.choice import ModelSettings
+from fpc_core.models.registry import MODELS
+from fpc_core.settings.judging import ThresholdSettings
 from fpc_core.settings.metrics import METRICS
 from fpc_core.study.estimates import ESTIMATE
 from fpc_core.study.opening import OpenWorkspace
 from fpc_core.ui import show, text
-from fpc_core.ui.components.threshold import draggable_line
+from fpc_core.ui.components.threshold import draggable_threshold
 from fpc_core.ui.state.controls import control
+from fpc_core.ui.state.groups import choose, chosen
 from fpc_core.ui.state.view import parameter, set_parameters
 
 _MERE_SCORES = "gives scores, which rank rows but are no probabilities"
@@ -96,47 +106,64 @@ def curves(result: Comparison) -> None:
                 text.caption(f"{labels[shown[0]]}: {gains_sentence(result.scored(shown[0]), result.focus)}")
 
 
-def line(result: Comparison) -> None:
-    method = _choose_method(result)
-    draggable_line(result, method)
+def threshold(result: Comparison, work: OpenWorkspace) -> None:
+    """A threshold belongs to the model that it is drawn for, so Predict follows."""
+    models = {method_of(name, work.settings): name for name in MODELS}
+
+    def follow(method: str) -> None:
+        if method in models and chosen(ThresholdSettings()).changes():
+            choose(ModelSettings(), model=models[method])
+
+    method = _choose_method(result, work, follow)
+    if models.get(method) == work.model_name:
+        use = f"Predict opens on this model, {quote(MODELS[work.model_name].title)}, with this threshold."
+    elif method in models:
+        use = "Predict is on another model. Move the threshold to take this one there."
+    else:
+        use = "Predict does not offer this method. It applies this threshold to the model that it fits."
+    draggable_threshold(result, method, use, partial(follow, method))
     said = (
         f"Counts are of the {len(result.tested.truth):,} tested rows, scored by models that never saw them."
     )
     if not result.scores[method].is_calibrated:
-        said += f" This method {_MERE_SCORES}, so two costs place its line only roughly."
+        said += f" This method {_MERE_SCORES}, so two costs place its threshold only roughly."
     text.caption(said)
 
 
-def errors(result: Comparison) -> None:
+def errors(result: Comparison, work: OpenWorkspace) -> None:
     by_class, confused = st.columns([3, 2], gap="medium")
     with by_class:
         st.markdown("**Recall by class**", help="The share of each class's rows that a method finds.")
         show.chart(figures.recall(result), "recall")
     with confused:
         st.markdown("**Confusion matrix**")
-        show.chart(figures.confusion(result, _choose_method(result)), "confusion")
+        show.chart(figures.confusion(result, _choose_method(result, work)), "confusion")
 
 
 def download_scores(result: Comparison, work: OpenWorkspace) -> None:
-    method, cells = _method(result), (work.test or work.table).original
+    method, cells = _method(result, work), (work.test or work.table).original
     show.download(
         "Each row's out-of-fold score",
         "out-of-fold.csv",
         lambda: result.out_of_fold(method, cells),
-        f"By {result.scores[method].label}. The line and Errors choose the method.",
+        f"By {result.scores[method].label}. Threshold and Errors choose the method.",
     )
 
 
-def _choose_method(result: Comparison) -> str:
-    method = _method(result)
-    control(
-        st.selectbox, "Method", "method", method, lambda name: set_parameters(method=name), _labels(result)
-    )
-    return method
+def _choose_method(result: Comparison, work: OpenWorkspace, then: Callable[[str], None] | None = None) -> str:
+    def store(name: str) -> None:
+        set_parameters(method=name)
+        if then:
+            then(name)
+
+    control(st.selectbox, "Method", "method", _method(result, work), store, _labels(result))
+    return _method(result, work)
 
 
-def _method(result: Comparison) -> str:
-    return name if (name := parameter("method") or "") in result.scores else next(iter(result.scores))
+def _method(result: Comparison, work: OpenWorkspace) -> str:
+    """Until one is chosen here, that of Predict's model."""
+    wanted = parameter("method"), method_of(work.model_name, work.settings), *result.scores
+    return next(name for name in wanted if name and name in result.scores)
 
 
 def _labels(result: Comparison) -> dict[str, str]:

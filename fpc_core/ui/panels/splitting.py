@@ -1,6 +1,7 @@
 """Which rows are held out: by group, by time, or a test table of the visitor's."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -8,9 +9,10 @@ import streamlit as st
 from fpc_core.data.source import Source
 from fpc_core.settings.table import OFF, SplitSettings
 from fpc_core.study.opening import OpenWorkspace
+from fpc_core.ui import text
 from fpc_core.ui.panels.reading import reading_controls
 from fpc_core.ui.state import steps
-from fpc_core.ui.state.controls import attempt, control, file_drop
+from fpc_core.ui.state.controls import attempt, complaint, control, file_drop
 from fpc_core.ui.state.workspace import TEST, Loaded, loaded
 
 _DECLARED = SplitSettings.declared()
@@ -18,6 +20,21 @@ _DECLARED = SplitSettings.declared()
 
 def offers(found: Loaded) -> None:
     """What was done about the split, unasked, with a way to undo it."""
+    if not (found.opened and found.study):
+        return
+    chosen, off = found.opened.split, _off(found.opened)
+    undo = {note: "counts" if note.code == "counts" else "groups" for note in found.study.split_notes}
+    if chosen.copies_together:
+        undo = {note: name for note, name in undo.items() if note.code != "copies"}
+    if undo := {note: name for note, name in undo.items() if getattr(chosen, name) is None}:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(text.literal(" ".join(note.text for note in undo)), width="content")
+            for name in dict.fromkeys(undo.values()):
+                label = "Shuffle rows instead" if name == "groups" else "Count each line once"
+                st.button(
+                    label, type="tertiary", on_click=attempt, args=("offer", partial(_choose, **{name: off}))
+                )
+    complaint("offer")
 
 
 def draw(work: OpenWorkspace) -> None:

@@ -27,6 +27,7 @@ from fpc_core.ui.state.view import (
     look_at,
     open_data,
     opening_view,
+    turn_to,
     with_settings_of,
 )
 from fpc_core.ui.state.visitor import visitor
@@ -139,7 +140,7 @@ def _unused_key(name: str) -> str:
 
 def _open(file: Source, view: Workspace) -> None:
     visitor().uploads[view.data] = file
-    look_at(view)
+    turn_to(view)
     _make_room()
 
 

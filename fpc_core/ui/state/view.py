@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from fpc_core.models.choice import SAVED
 from fpc_core.settings.learning import Settings
 from fpc_core.study.workspace import Workspace
 from fpc_core.ui import launch
@@ -60,6 +61,11 @@ def with_settings_of(view: Workspace, other: Workspace) -> Workspace:
     return view.with_texts({name: other.choices.get(name) for name in Settings.declared() if name != "cuts"})
 
 
+def turn_to(view: Workspace) -> None:
+    """Look at another table. A model that was opened from a file stays."""
+    look_at(view.with_texts({"model": SAVED}) if parameter("model") == SAVED else view)
+
+
 def open_data(name: str, settings: Settings | None = None) -> None:
     """A file comes back as it was left. So does a sample, but the settings follow the visitor there.
 
@@ -70,7 +76,7 @@ def open_data(name: str, settings: Settings | None = None) -> None:
     if settings:
         look_at(Workspace(name).choosing(Settings(), **settings.to_dict()))
     else:
-        look_at(left if is_file(name) else with_settings_of(left, current()))
+        turn_to(left if is_file(name) else with_settings_of(left, current()))
 
 
 def redraw() -> None:

@@ -62,7 +62,9 @@ class VisitorStore:
 
     def __init__(self, max_bytes: int, seconds: float, clock: Callable[[], float] = time.time) -> None:
         # One visitor always fits, whatever uploads the operator allows.
-        self._kept = TTLCache(max_bytes, seconds, clock, lambda own: min(own.bytes, max_bytes))
+        self._kept: TTLCache[str, Visitor] = TTLCache(
+            max_bytes, seconds, clock, lambda own: min(own.bytes, max_bytes)
+        )
         self._known = WeakValueDictionary[str, Visitor]()
         self._with_files = set[str]()
         self._clock, self._lock = clock, Lock()

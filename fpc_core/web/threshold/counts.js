@@ -1,4 +1,4 @@
-// Where the line falls and what it catches, as in study/judging/line.py. A browser test holds the two together.
+// Where the threshold falls and what it catches, as in judging/operating_point.py. A browser test holds the two together.
 
 const JUST_ABOVE = 1 + Number.EPSILON;
 

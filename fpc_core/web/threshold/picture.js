@@ -1,4 +1,4 @@
-// The scores of the class above the axis and of the other rows below it, with the line across both.
+// The scores of the class above the axis and of the other rows below it, with the threshold across both.
 
 import { histogram } from "./counts.js";
 
@@ -18,7 +18,7 @@ export function scoreAt(svg, clientX) {
   return Math.min(Math.max((clientX - left - EDGE) / (width - 2 * EDGE), 0), 1);
 }
 
-// Returns the function that moves the line.
+// Returns the function that moves the threshold.
 export function drawPicture(svg, { ranking, colours, focus, scale }) {
   const span = Math.max(svg.clientWidth - 2 * EDGE, 1);
   const x = (score) => EDGE + score * span;

@@ -1,6 +1,5 @@
 """Scoring one row that is typed in, with its reasons."""
 
-import copy
 from functools import partial
 from typing import Any
 
@@ -9,7 +8,7 @@ import streamlit as st
 
 from fpc_core.data.parsing.values import category_label, cell_text
 from fpc_core.items.kinds.feature import Feature
-from fpc_core.learners.linear import BASE, Linear
+from fpc_core.learners.linear import BASE
 from fpc_core.messages.wording import listing, quote
 from fpc_core.models.base import TableClassifier
 from fpc_core.models.reasons import AVERAGE
@@ -44,7 +43,10 @@ def draw(model: TableClassifier, work: OpenWorkspace | None) -> None:
         elif len(features) < len(row):
             st.caption(f"The model uses {len(features):,} of the {len(row):,} columns.")
     with answer:
-        _answer(model, pd.DataFrame([row]))
+        if any(row.values()):
+            _answer(model, pd.DataFrame([row]))
+        else:
+            text.info("Fill in a field to see the prediction.")
 
 
 def _example(feature: Feature, work: OpenWorkspace | None) -> str:
@@ -98,7 +100,7 @@ def _answer(model: TableClassifier, frame: pd.DataFrame) -> None:
         st.text(f"Prediction: {scored.iloc[0]}")
         st.metric("Probability", f"{chances[scored.iloc[0]]:.0%}")
         if scored.iloc[0] != chances.idxmax():
-            why = "Class weights favour it" if model.threshold is None else "The line decides"
+            why = "Class weights favour it" if model.threshold is None else "The threshold decides"
             text.caption(f"{why}, though {quote(chances.idxmax())} is likelier.")
     if scored.iloc[-1]:
         text.warning(f"Never seen in training, or unclear: {scored.iloc[-1]}")
@@ -110,18 +112,16 @@ def _answer(model: TableClassifier, frame: pd.DataFrame) -> None:
 
 
 def _reasons(model: TableClassifier, frame: pd.DataFrame, prediction: Any) -> None:
-    """A card's reasons are in its points, and with two classes they have the card's signs."""
-    scale, is_binary = getattr(model.head_, "scale", None), len(model.classes_) == 2
-    if scale and is_binary and model.focus is None:
-        model = copy.copy(model).set_params(focus=model.classes_[1])
-    towards = model.classes_[model.focus_position()] if is_binary and model.focus is not None else prediction
+    """A card opens on its lines, whose whole points add up by hand."""
+    head, side = model.head_, model.signed_toward()
+    towards, is_card = prediction if side is None else model.classes_[side], head.shape == "card"
     by = st.segmented_control(
         "Reasons",
         _BY,
-        default="column",
-        format_func=_BY.__getitem__,
+        default="pattern" if is_card else "column",
+        format_func=lambda by: "By line" if is_card and by == "pattern" else _BY[by],
         required=True,
-        key="by",
+        key="by for a card" if is_card else "by",
         persist_state="session",
     )
     rows = model.new_rows(frame).rows
@@ -135,17 +135,16 @@ def _reasons(model: TableClassifier, frame: pd.DataFrame, prediction: Any) -> No
     by_class = {f"contribution[{name}]": name for name in model.classes_}
     if len(by_class) > _MOST_CLASSES or not by_class.keys() <= set(reasons):
         by_class = {"contribution": towards}
-    digits = 2 if not scale else 1 if by == "column" else 0
+    digits = 2 if not is_card else 1 if by == "column" else 0
     shown = {"reason": reasons["reason"]}
     for column, name in by_class.items():
         shown[f"For {name}"] = [f"{amount:+.{digits}f}" for amount in reasons[column]]
     with st.container(key="reasons"):
         show.table(pd.DataFrame(shown), list(shown), visible_rows=10)
     total = reasons["contribution"].sum()
-    if scale:
-        score = f"{total:+.0f} points"
-    else:
-        score = (
-            f"a score of {total:+.2f}, in log-odds," if isinstance(model.head_, Linear) else f"{total:.0%}"
-        )
-    text.caption(f"They add up to {score} for {quote(towards)}.")
+    score = {
+        "points": "{:+.0f} points",
+        "log-odds": "a score of {:+.2f}, in log-odds,",
+        "probability": "{:.0%}",
+    }
+    text.caption(f"They add up to {score[head.unit].format(total)} for {quote(towards)}.")

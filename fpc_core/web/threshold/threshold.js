@@ -1,20 +1,20 @@
-// The controls of the line. Users' text enters the page only as textContent.
+// The controls of the threshold. Users' text enters the page only as textContent.
 
 import { countsAt, hasCosts, thresholdOf } from "./counts.js";
 import { drawPicture, scoreAt } from "./picture.js";
 
-const NO_LINE = { threshold: null, miss_cost: null, alarm_cost: null, capacity: null };
+const NO_THRESHOLD = { threshold: null, miss_cost: null, alarm_cost: null, capacity: null };
 const QUIET_MS = 400;
 
 const views = new WeakMap();
 const percent = (part, whole) => (whole ? `${((100 * part) / whole).toFixed(1)}%` : "–");
 const written = (number) => number.toLocaleString("en-US", { maximumFractionDigits: 2 });
-const keyOf = (wanted) => Object.keys(NO_LINE).map((name) => wanted[name]).join();
+const keyOf = (wanted) => Object.keys(NO_THRESHOLD).map((name) => wanted[name]).join();
 
-function hint(wanted) {
-  if (keyOf(wanted) === keyOf(NO_LINE)) return "Drag the line, or give both costs, or the rows that you can act on.";
+function hint(wanted, use) {
+  if (keyOf(wanted) === keyOf(NO_THRESHOLD)) return "Drag the threshold, or give both costs, or the rows that you can act on.";
   if ((wanted.miss_cost === null) !== (wanted.alarm_cost === null)) return "Give the other cost too.";
-  return "Predict saves this line with the model.";
+  return use;
 }
 
 function createView(root) {
@@ -22,20 +22,20 @@ function createView(root) {
   const [svg, slider] = [part("svg"), part("input[type=range]")];
   const fields = [...root.querySelectorAll("input[type=number]")];
   const sent = new Set();
-  let data, wanted, moveLine, send, timer, isDragging;
+  let data, wanted, moveThreshold, send, timer, isDragging;
 
   function paint(typedIn) {
     const threshold = thresholdOf(data.ranking, wanted);
     const counts = countsAt(data.ranking, threshold);
     const cost = counts.misses * wanted.miss_cost + counts.alarms * wanted.alarm_cost;
-    moveLine(threshold);
+    moveThreshold(threshold);
     slider.value = threshold;
     for (const [name, rows] of Object.entries(counts)) part(`#${name}`).textContent = written(rows);
     part("#precision").textContent = percent(counts.hits, counts.hits + counts.alarms);
     part("#recall").textContent = percent(counts.hits, counts.hits + counts.misses);
     part("#cost").textContent = hasCosts(wanted) ? written(cost) : "–";
-    part("#hint").textContent = typedIn?.validationMessage || hint(wanted);
-    part("button").disabled = keyOf(wanted) === keyOf(NO_LINE);
+    part("#hint").textContent = typedIn?.validationMessage || hint(wanted, data.use);
+    part("button").disabled = keyOf(wanted) === keyOf(NO_THRESHOLD);
     for (const field of fields) {
       const shown = field.value === "" ? null : field.valueAsNumber;
       if (field !== typedIn && shown !== wanted[field.name]) field.value = wanted[field.name] ?? "";
@@ -56,7 +56,7 @@ function createView(root) {
   }
 
   function redraw() {
-    moveLine = drawPicture(svg, data);
+    moveThreshold = drawPicture(svg, data);
     paint(root.activeElement?.type === "number" ? root.activeElement : null);
   }
 
@@ -80,7 +80,7 @@ function createView(root) {
   slider.oninput = () => drawAt(slider.valueAsNumber);
   slider.onblur = keep;
   part("button").onclick = () => {
-    change(NO_LINE);
+    change(NO_THRESHOLD);
     keep();
   };
   for (const field of fields) {
@@ -106,7 +106,7 @@ function createView(root) {
 
 export default function (component) {
   const root = component.parentElement;
-  const body = root.querySelector(".line");
+  const body = root.querySelector(".threshold");
   if (!views.has(body)) views.set(body, createView(root));
   views.get(body)(component);
 }
