@@ -1,48 +1,59 @@
 """Two quick trials on a sample, run once for a table: for drift, and for a column that leaks the class."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
+import pandas as pd
+from scipy.special import chdtrc
 
 from fpc_core.data.guessing.giveaways import find_giveaways
+from fpc_core.data.parsing.time_order import time_order
 from fpc_core.evaluation.comparing.methods import METHODS, predict
 from fpc_core.evaluation.folds import Folds
-from fpc_core.evaluation.judging.scores import Measure, out_of_fold
+from fpc_core.evaluation.judging.scores import Measure, OutOfFold, out_of_fold
 from fpc_core.evaluation.judging.verdict import paired_test
 from fpc_core.evaluation.learning_set import LearningSet
-from fpc_core.learners.split import Part, Split
-from fpc_core.learners.splitting.days import date_columns, known_times
+from fpc_core.learners.split import Parts, Split
+from fpc_core.learners.splitting.days import date_columns
 from fpc_core.messages.notes import Note, Remedy
 from fpc_core.messages.wording import quote
 from fpc_core.patterns.starting_settings import usual_settings
+from fpc_core.settings.learning import Settings
 from fpc_core.settings.metrics import METRICS, leading_metric
 
 _MOST_ROWS = 4000
-_FEWEST_ROWS = 80
-_PERIODS = 4
+_FOLDS = 4
+_MOST_ITEMS = 100
+_MOST_CLASSES = 4
+_HALVED = Settings(binning="frequency", n_bins=2)  # Cuts by the classes would miss a rule that flips.
 _MOST_DATES = 3
-_CLEAR_LOSS, _CLEAR_P = 0.03, 0.01
+_CLEAR_LOSS, _CLEAR_P = 0.03, 0.05
 _BIRTH = re.compile(r"(?i)birth|born|\bdob\b|geburt|naissance|nacimiento")
+_PERIOD = re.compile(r"(?i)(?:\w*[\W_])?(?:year|yyyymm|quarter|month|week|period|date|timestamp)")
 _SHUFFLE = Remedy("To shuffle rows instead, pass order=False.", "To shuffle rows, pass --no-order.", "")
 
 
 def find_drift(whole: LearningSet) -> tuple[Split, Note] | None:
-    """The split by a date column, if learning from the past does clearly worse than from shuffled rows."""
-    names = [name for name in date_columns(whole.table) if not _BIRTH.search(name)]
-    for name in names[:_MOST_DATES] if len(whole.labels) >= _FEWEST_ROWS else ():
-        order = known_times(whole.table[name])
-        if len(scores := _past_and_shuffled(whole.split_by(replace(whole.split, order=order)))) == 0:
+    """The split by a column of times, if learning from the past does clearly worse than shuffling."""
+    for name, order in islice(_time_columns(whole.table), _MOST_DATES):
+        split = replace(whole.split, order=order)
+        # Ordered folds learn from fewer rows, so a worse score alone would not show that anything drifts.
+        if not _changes_with_time(rows := _sample(whole.split_by(split))):
             continue
-        if _is_clearly_worse(*scores):
-            split = replace(whole.split, order=order)
-            later, shuffled = (own.metric.text(own.value) for own in scores)
-            text = (
-                f"The folds follow {quote(name)}, because later rows are harder: in a trial, "
-                f"{scores[0].metric.in_words} was {later} on later rows and {shuffled} on shuffled ones."
-            )
-            split = split if split.keeps_past(whole.labels) else Split(order=order)
-            return split, Note("later_rows", text, _SHUFFLE)
+        if not split.keeps_past(whole.labels):
+            split = Split(order=order)
+        past = split.take(np.searchsorted(whole.positions, rows.positions)).folds(rows.labels, _FOLDS)
+        for which, pairs in (("later", past), ("the latest", past[-1:])):
+            if (scores := _past_and_shuffled(rows, pairs)) and _is_clearly_worse(*scores):
+                later, shuffled = (own.metric.text(own.value) for own in scores)
+                text = (
+                    f"The folds follow {quote(name)}. In a trial on {which} rows, {scores[0].metric.in_words} "
+                    f"was {later} when learned from the past, and {shuffled} from shuffled rows."
+                )
+                return split, Note("later_rows", text, _SHUFFLE)
     return None
 
 
@@ -51,30 +62,61 @@ def find_leaks(whole: LearningSet) -> tuple[str, ...]:
     if not (names := tuple(find_giveaways(whole.frame, whole.labels, whole.weights))):
         return ()
     rows = _sample(whole)
-    if not (pairs := rows.split.dealt_folds(rows.labels, rows.weights, 3)):
+    if not (pairs := rows.split.dealt_folds(rows.labels, rows.weights, _FOLDS)):
         return ()
     folds = Folds.of_parts(rows, pairs)
     return names if _is_clearly_worse(_score(folds.without(names)), _score(folds)) else ()
 
 
-def _past_and_shuffled(whole: LearningSet) -> list[Measure]:
-    """Both are tested on the same rows and learn from as many, so that only time tells them apart."""
-    rows = _sample(whole)
-    untimed, rng = Split(rows.split.groups), np.random.default_rng(0)
-    periods, sides = rows.split.blocks(rows.labels, _PERIODS), untimed.blocks(rows.labels, 2)
-    past, shuffled = [], []
+def _time_columns(frame: pd.DataFrame) -> Iterator[tuple[str, np.ndarray]]:
+    """Dates, then months, quarters and the like, with each row's rank. A row with no time comes first."""
+    periods = (name for name in frame if _PERIOD.fullmatch(name))
+    for name in dict.fromkeys([*date_columns(frame), *periods]):
+        if not _BIRTH.search(name) and np.isnan(times := time_order(frame[name])).mean() < 0.5:
+            # A month or a quarter with no year comes round again.
+            if len(np.unique(times)) > 2 and np.nanmax(times) > 53:
+                yield name, pd.factorize(times, sort=True)[0].astype(np.int64)
 
-    def part(chosen: np.ndarray) -> Part:
-        return Part(chosen, None if rows.weights is None else rows.weights[chosen])
 
-    for period in np.unique(periods)[1:]:
-        for side in range(2 if 2 * len(rows.labels) <= _MOST_ROWS else 1):
-            usable, test = untimed.parted(~(is_tested := (periods == period) & (sides == side)), is_tested)
-            if len(test) and len(earlier := usable[periods[usable] < period]):
-                past.append((part(earlier), part(test)))
-                shuffled.append((part(np.sort(rng.choice(usable, len(earlier), replace=False))), part(test)))
-    rows = rows.split_by(untimed)
-    return [_score(Folds.of_parts(rows, pairs)) for pairs in (past, shuffled) if pairs]
+def _changes_with_time(rows: LearningSet) -> bool:
+    """A χ² test that the class shares of all rows, of each item and of each pair are equal in every period."""
+    table = rows.training(_HALVED).table
+    sizes = table.count(np.arange(len(table.bits))[:, None]).sum(axis=1)
+    items = table.unpack(table.bits[np.argsort(abs(sizes - rows.n_rows / 2))[:_MOST_ITEMS]])
+    items = np.vstack([items, np.ones(len(rows.labels))]).astype(np.float32)
+    weights = np.ones(len(rows.labels)) if rows.weights is None else rows.weights
+    periods = rows.split.blocks(rows.labels, int(np.clip(len(rows.labels) // 50, 2, 12)))
+
+    def pairs_by_period(values: np.ndarray) -> np.ndarray:
+        chosen = (periods == period for period in np.unique(periods))
+        return np.array(
+            [(items[:, own] * values[own].astype(np.float32)) @ items[:, own].T for own in chosen]
+        )
+
+    matched, least = pairs_by_period(weights), 1.0
+    labels = np.argsort(-rows.class_counts)[: min(len(rows.classes) - 1, _MOST_CLASSES)]
+    for label in labels:
+        hits = pairs_by_period(weights * (rows.labels == label))
+        rate = hits.sum(axis=0) / np.maximum(matched.sum(axis=0), 1)
+        # The 1 keeps a few rows of a rare class from passing for a change.
+        statistic = (np.square(hits - matched * rate) / (matched * rate * (1 - rate) + 1)).sum(axis=0)
+        least = min(least, chdtrc(max(len(matched) - 1, 1), statistic.max()))
+    return least * len(labels) * len(items) ** 2 / 2 < _CLEAR_P
+
+
+def _past_and_shuffled(rows: LearningSet, past: Parts) -> list[Measure]:
+    """The scores of these ordered folds, and of shuffled folds on the rows that those test."""
+    rows = rows.split_by(Split(rows.split.groups))
+    if not (past and (shuffled := rows.split.folds(rows.labels, _FOLDS))):
+        return []
+    tested = np.concatenate([test for _, test in past])
+    shuffled = [(train, np.intersect1d(test, tested)) for train, test in shuffled]
+    return [
+        _score(
+            Folds.of_parts(rows, [(rows.part(train), rows.part(test)) for train, test in own if len(test)])
+        )
+        for own in (past, shuffled)
+    ]
 
 
 def _sample(whole: LearningSet) -> LearningSet:
@@ -88,7 +130,13 @@ def _score(folds: Folds) -> Measure:
     outcomes = [
         predict(fold, METHODS["Pat_FS/svm"], settings, wants_probabilities=wants) for fold in folds.parts
     ]
-    return out_of_fold(folds.sliced().tested, outcomes).measure(metric)
+    # In table order, so that the slices of any folds that test these rows are the same.
+    found, order = out_of_fold(folds.tested, outcomes), np.argsort(folds.tested.rows, kind="stable")
+    pooled = replace(folds.tested.take(order), folds=np.zeros_like(order), overlap=0)
+    probabilities = None if found.probabilities is None else found.probabilities[order]
+    return OutOfFold(
+        replace(folds, tested=pooled).sliced().tested, found.predicted[order], probabilities
+    ).measure(metric)
 
 
 def _is_clearly_worse(own: Measure, other: Measure) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from fpc_core.items.recipe import Recipe
-from fpc_core.learners.split import SHUFFLED, Split
+from fpc_core.learners.split import SHUFFLED, Part, Split
 from fpc_core.learners.training import Training
 from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.patterns.selection import Selection, Selector
@@ -61,6 +61,9 @@ class LearningSet:
             weights = self.weights[rows]
         split = self.split.take(rows)
         return replace(self, rows=positions, labels=self.labels[rows], key=key, split=split, weights=weights)
+
+    def part(self, rows: np.ndarray) -> Part:
+        return Part(rows, None if self.weights is None else self.weights[rows])
 
     def split_by(self, split: Split) -> Self:
         return replace(self, split=split, key=f"{self.key} split {split.key}")

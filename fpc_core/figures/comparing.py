@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from fpc_core.data.class_order import class_order
 from fpc_core.evaluation.comparing.comparison import OPTIMISTIC, Comparison
 from fpc_core.figures import style
 from fpc_core.figures.style import dots, figure, heatmap, literal, named_axis, percent_axis
@@ -87,12 +88,14 @@ def _short(label: str) -> str:
 def recall(comparison: Comparison) -> go.Figure:
     """The share of each class that each method finds."""
     table = comparison.recall().set_axis(comparison.intervals("accuracy")["label"])
+    table = table.iloc[:, class_order(comparison.classes)]
     return _table(table, ".0%", "Class", _method_axis(table.index), zmin=0, zmax=1)
 
 
 def confusion(comparison: Comparison, method: str) -> go.Figure:
     """One method's rows by true and predicted class."""
-    table = comparison.confusion(method)
+    order = class_order(comparison.classes)
+    table = comparison.confusion(method).iloc[order, order]
     return _table(table, ",", "Predicted class", named_axis(table.index, 24, title="True class"), zmin=0)
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from fpc_core.data.parsing.values import to_dates
+from fpc_core.data.parsing.time_order import time_order
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.wording import count, quote
 from fpc_core.runtime.lazy import cached_property
@@ -232,14 +232,9 @@ def time_ranks(values: pd.Series) -> np.ndarray:
     name = "order" if values.name is None else f"The order column {quote(values.name)}"
     if missing := int(values.isna().sum()):
         raise FPCError(f"{name} has no value in {count(missing, 'row')}. Fill them in, or leave them out.")
-    if values.dtype.kind not in "iufbmM" and not getattr(values.dtype, "ordered", False):
-        values = values.astype(object)
-        numbers = pd.to_numeric(values, errors="coerce")
-        times = numbers if numbers.notna().all() else to_dates(values)
-        if times.isna().any():
-            raise FPCError(f"{name} must hold numbers or dates, not {quote(values[times.isna()].iloc[0])}.")
-        values = times
-    return pd.factorize(values, sort=True)[0].astype(np.int64)
+    if (is_unread := np.isnan(times := time_order(values))).any():
+        raise FPCError(f"{name} must hold numbers or dates, not {quote(values[is_unread].iloc[0])}.")
+    return pd.factorize(times, sort=True)[0].astype(np.int64)
 
 
 def _shuffled_by_class(labels: np.ndarray, seed: int) -> np.ndarray:

@@ -144,6 +144,29 @@ def test_the_verdict_on_a_drifting_table_is_that_of_later_rows():
     assert "“date”" in find_note(found.notes, "later_rows") and "later" not in str(shuffled.verdict)
 
 
+@pytest.mark.parametrize(
+    "written", [lambda dates: dates.dt.to_period("Q").astype(str), lambda dates: dates.dt.strftime("%m/%Y")]
+)
+def test_drift_is_found_along_quarters_and_months_in_text(written):
+    X, y = drifting(600)
+    assert find_note(Study(X.assign(period=written(X.pop("date"))), y).folds.notes, "later_rows")
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ["2024-03-01T23:30+02:00", "2024-03-01T22:00Z", "2024-03-01T18:00-05:00", "2024-03-02T09:00+09:00"],
+        ["11.2021", "12.2021", "01.2022", "10.2022"],
+        ["Nov-22", "Dec-22", "Jan-23", "Apr-23"],
+        ["2022-W09", "2022-W51", "2023-W01", "2023-W10"],
+    ],
+)
+def test_folds_follow_true_time(times):
+    when = np.random.default_rng(0).permutation(np.arange(40) % 4)
+    folds = Study(*churn(40), order=np.array(times)[when]).folds
+    assert [set(when[fold.test]) for fold in folds.parts] == [{1}, {2}, {3}]
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_steady_table_with_dates_is_shuffled(seed):
     X, _, rng = dated(300, seed)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fpc_core.data.parsing.notation import TableNotation
-from fpc_core.data.parsing.values import to_dates
+from fpc_core.data.parsing.written import to_dates
 
 _FEWEST_DAYS = 20
 _LEAST_DISPERSION = 1.25
@@ -20,17 +20,13 @@ def date_columns(frame: pd.DataFrame) -> Iterator[str]:
             yield name
 
 
-def known_times(column: pd.Series) -> np.ndarray:
-    """Each row's rank in time. Rows with no time come first, so they are only learned from."""
-    return pd.factorize(to_dates(column), sort=True)[0].astype(np.int64)
-
-
 def fateful_days(
     frame: pd.DataFrame, labels: np.ndarray, counts: np.ndarray
 ) -> tuple[str, np.ndarray] | None:
     """The first date column with such days, and each row's day in it; -1 where it has none."""
     for name in date_columns(frame):
-        days, dates = pd.factorize(to_dates(frame[name]).dt.floor("D").where(counts > 0), sort=True)
+        clock = to_dates(frame[name], TableNotation.of(frame).column(name)).dt.tz_localize(None)
+        days, dates = pd.factorize(clock.dt.floor("D").where(counts > 0), sort=True)
         if len(dates) < _FEWEST_DAYS:
             continue
         by_day = np.zeros((len(dates) + 1, labels.max() + 1))

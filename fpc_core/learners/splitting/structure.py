@@ -11,7 +11,7 @@ import pandas as pd
 from fpc_core.data.guessing.counts import find_counts
 from fpc_core.data.guessing.groups import LARGEST_SHARE, group_codes, repeated_ids
 from fpc_core.data.parsing.notation import TableNotation
-from fpc_core.data.parsing.values import to_numbers
+from fpc_core.data.parsing.written import to_numbers
 from fpc_core.data.table import find_name
 from fpc_core.learners.split import Split, time_ranks
 from fpc_core.learners.splitting.copies import equal_rows, find_copies
