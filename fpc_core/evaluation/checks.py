@@ -49,8 +49,9 @@ def find_drift(whole: LearningSet) -> tuple[Split, Note] | None:
         for which, pairs in (("later", past), ("the latest", past[-1:])):
             if (scores := _past_and_shuffled(rows, pairs)) and _is_clearly_worse(*scores):
                 later, shuffled = (own.metric.text(own.value) for own in scores)
+                words = scores[0].metric.in_words
                 text = (
-                    f"The folds follow {quote(name)}. In a trial on {which} rows, {scores[0].metric.in_words} "
+                    f"The folds follow {quote(name)}. In a trial on {which} rows, {words} "
                     f"was {later} when learned from the past, and {shuffled} from shuffled rows."
                 )
                 return split, Note("later_rows", text, _SHUFFLE)
@@ -72,14 +73,15 @@ def _time_columns(frame: pd.DataFrame) -> Iterator[tuple[str, np.ndarray]]:
     """Dates, then months, quarters and the like, with each row's rank. A row with no time comes first."""
     periods = (name for name in frame if _PERIOD.fullmatch(name))
     for name in dict.fromkeys([*date_columns(frame), *periods]):
-        if not _BIRTH.search(name) and np.isnan(times := time_order(frame[name])).mean() < 0.5:
-            # A month or a quarter with no year comes round again.
-            if len(np.unique(times)) > 2 and np.nanmax(times) > 53:
-                yield name, pd.factorize(times, sort=True)[0].astype(np.int64)
+        times = time_order(frame[name])
+        known = np.unique(times[~np.isnan(times)])
+        # A month or a week with no year comes round again.
+        if len(known) > 2 and known[-1] > 53 and np.isnan(times).mean() < 0.5 and not _BIRTH.search(name):
+            yield name, pd.factorize(times, sort=True)[0].astype(np.int64)
 
 
 def _changes_with_time(rows: LearningSet) -> bool:
-    """A χ² test that the class shares of all rows, of each item and of each pair are equal in every period."""
+    """A χ² test of equal class shares in every period: for all rows, each item and each pair."""
     table = rows.training(_HALVED).table
     sizes = table.count(np.arange(len(table.bits))[:, None]).sum(axis=1)
     items = table.unpack(table.bits[np.argsort(abs(sizes - rows.n_rows / 2))[:_MOST_ITEMS]])

@@ -190,7 +190,7 @@ class OpenWorkspace:
             random_state=own.seed,
             copies_together=own.copies_together,
             n_jobs=self.n_jobs,
-            test=self.test and (self.test, None),
+            test=(self.test, None) if self.test else None,
             **split,
         )
         return study if self.cache is None else study.sharing(self.cache, self.data.digest)

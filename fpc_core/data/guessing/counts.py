@@ -1,5 +1,6 @@
 """Spotting a table of counts, in which each line stands for as many rows as one column says."""
 
+import math
 import re
 
 import numpy as np
@@ -51,7 +52,7 @@ def _could_count(column: pd.Series) -> bool:
 def _is_cross_table(columns: list[np.ndarray], labels: np.ndarray, name: str) -> bool:
     is_named, n_lines = bool(COUNT_NAME.fullmatch(name)), len(labels)
     n_values = [int(codes.max()) for codes in columns]
-    n_cells = np.prod(n_values, dtype=float)
+    n_cells = math.prod(n_values)
     # With no name to go by, the grid must be all but full, and not just list pairs of a case and a control.
     if not is_named and (len(columns) < 2 or n_cells > n_lines or 2 * max(n_values) >= n_lines):
         return False
@@ -59,7 +60,7 @@ def _is_cross_table(columns: list[np.ndarray], labels: np.ndarray, name: str) ->
     for codes in columns:
         cells = pd.factorize(cells * (codes.max() + 1) + codes)[0]
     repeats = np.unique(cells * (labels.max() + 1) + labels, return_counts=True)[1]
-    twins = np.count_nonzero(np.bincount(cells)[cells] > 1)
+    twins = int(np.count_nonzero(np.bincount(cells)[cells] > 1))
     if repeats.max() > 1:  # A column of the cross table may have been left out.
         return is_named and (np.ptp(repeats) == 0 or name == "Freq") and repeats.max() <= 12
     if not is_named:

@@ -11,8 +11,7 @@ from fpc_core.data.guessing.roles import ID_NAME
 from fpc_core.data.parsing.categories import category_codes
 from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.data.parsing.values import distinct, stripped_texts
-from fpc_core.messages.notes import Note, Remedy
-from fpc_core.messages.wording import quote
+from fpc_core.data.sequences.windows import CHAIN
 
 _OWNER = (
     r"cust(?:omer)?|cliente?|pa[tcz]iente?|user|usuario|subj(?:ect)?|participant|respondent|student|pupil"
@@ -83,30 +82,14 @@ def group_codes(column: pd.Series) -> np.ndarray:
     return pd.factorize(column, sort=True)[0].astype(np.int64)
 
 
-def groups_note(frame: pd.DataFrame) -> Note | None:
-    """Suggest the first such column as `groups`."""
-    if not (names := repeated_ids(frame)):
-        return None
-    name, values = names[0], len(distinct(frame[names[0]])[1])
-    return Note(
-        "repeated_id",
-        f"{quote(name)} looks like an ID that repeats: {values:,} values in {len(frame):,} rows. "
-        "Rows that share one can fall on both sides of a split, which flatters the accuracy.",
-        Remedy(
-            f"To keep them together, pass groups={name!r} to Study.",
-            "To keep them together, name the column with --groups.",
-            "To keep them together, split by this column's groups on the Data page.",
-        ),
-        is_warning=True,
-    )
-
-
 def _sign_of_id(column: pd.Series, labels: np.ndarray | None) -> Literal["sure", "possible", ""]:
     is_number, name = column.dtype.kind in "iuf", re.sub(r"[\W_]", "", str(column.name).casefold())
     if isinstance(column.dtype, pd.SparseDtype) or (is_number and (column.array[:1000] % 1 > 0).any()):
         return ""
     values, is_owner = distinct(column)[1], bool(_OWNER_NAME.fullmatch(name))
     is_code = bool(ID_NAME.search(str(column.name)) or _CODE_NAME.fullmatch(name))
+    if column.name == CHAIN and 1 < len(values) < len(column):  # However few and long the chains are.
+        return "sure"
     is_named = is_owner or is_code
     if len(values) < (_FEWEST_GROUPS if is_named else _MANY_GROUPS):
         return ""

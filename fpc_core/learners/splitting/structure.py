@@ -12,6 +12,7 @@ from fpc_core.data.guessing.counts import find_counts
 from fpc_core.data.guessing.groups import LARGEST_SHARE, group_codes, repeated_ids
 from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.data.parsing.written import to_numbers
+from fpc_core.data.sequences.windows import CHAIN
 from fpc_core.data.table import find_name
 from fpc_core.learners.split import Split, time_ranks
 from fpc_core.learners.splitting.copies import equal_rows, find_copies
@@ -122,7 +123,8 @@ def _with_ids(found: Structure, labels: np.ndarray) -> Structure:
     }
     for name in sorted(codes, key=lambda name: -codes[name].max()):
         own, sizes = codes[name], np.bincount(codes[name] + 1)
-        own = np.where(sizes[own + 1] > LARGEST_SHARE * len(own), -1, own)  # Such a value stands for nobody.
+        if name != CHAIN:  # A value in so many rows stands for nobody.
+            own = np.where(sizes[own + 1] > LARGEST_SHARE * len(own), -1, own)
         if not set(_features(found.frame)) - {name}:
             continue
         text = (
