@@ -219,7 +219,7 @@ class Study:
         from fpc_core.live.page import live_page
 
         settings, judging = self._settings_and_judging(settings, changes)
-        return live_page(self, settings, judging, supports, deltas, title, progress)
+        return live_page(self, settings, judging, supports, deltas, title, progress=progress)
 
     def chance(self, settings: Settings | None = None, **changes: Any) -> float:
         """The highest score that any pattern reaches in 20 shuffles of the labels (3 past 100,000 rows)."""
