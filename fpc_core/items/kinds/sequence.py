@@ -126,7 +126,7 @@ class Sequential(Feature):
             for step, distance in zip(found, motif.distances, strict=True):
                 marked.update(range(step - max(distance - 1, 0), step + 1))
         joint, room = ("", _SHOWN_LETTERS) if self.separator == LETTERS else (THEN, _SHOWN_STEPS)
-        near = {step + offset for step in marked for offset in range(-room // 12, room // 12 + 1)}
+        near = {step + offset for step in marked for offset in range(-(room // 12), room // 12 + 1)}
         shown = near if len(steps) > room and marked else range(room)
         parts = []
         for (is_marked, is_shown), stretch in groupby(

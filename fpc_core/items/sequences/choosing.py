@@ -33,10 +33,11 @@ def choose_motifs(sequences: Sequences, labels: np.ndarray | None, weights: np.n
     if not len(sequences.events):
         return []
     needs = np.maximum(2, _LEAST_SUPPORT * np.bincount(labels, weights))
-    found = [*_placed(sequences, labels, weights, needs.min())]
+    need = max(2, _LEAST_SUPPORT / 2 * weights.sum())
+    found = [*_placed(sequences, labels, weights, need)]
     if are_windows:
         return found
-    found += _common(sequences, weights, needs.min())
+    found += _common(sequences, weights, need)
     if len(needs) > 1:
         found += [
             *_telling(sequences, labels, weights, needs, False),
