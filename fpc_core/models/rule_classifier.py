@@ -47,6 +47,8 @@ class RuleClassifier(TableClassifier):
         Keep this many at most, after that pruning.
     final_cut : bool
         After `coverage`, end the list where it and its default class make the fewest training errors.
+    rule_cost : float
+        In that cut, each rule counts as this many errors.
     voting : {"first", "majority", "chi_squared", "best_five"}
         Follow the first rule that matches, or the class whose matching rules are the most, have the largest
         sum of weighted χ², or have the highest mean Laplace accuracy among their best five.
@@ -77,6 +79,7 @@ class RuleClassifier(TableClassifier):
         cover_times: int = RuleSettings.cover_times,
         max_rules: int | None = None,
         final_cut: bool = RuleSettings.final_cut,
+        rule_cost: float = RuleSettings.rule_cost,
         voting: str = RuleSettings.voting,
         max_length: int | None = 4,
         max_patterns: int = 200_000,
@@ -98,6 +101,7 @@ class RuleClassifier(TableClassifier):
         self.cover_times = cover_times
         self.max_rules = max_rules
         self.final_cut = final_cut
+        self.rule_cost = rule_cost
         self.voting = voting
         self.max_length = max_length
         self.max_patterns = max_patterns
@@ -138,7 +142,7 @@ class RuleClassifier(TableClassifier):
             ("χ² test", self.chi_squared, Rules.by_chi_squared),
             ("data coverage", self.coverage, lambda own: own.by_coverage(self.cover_times)),
             ("cap", self.max_rules, lambda own: own.take(slice(self.max_rules))),
-            ("final cut", self.coverage and self.final_cut, Rules.by_final_cut),
+            ("final cut", self.coverage and self.final_cut, lambda own: own.by_final_cut(self.rule_cost)),
         )
         for name, is_on, prune in steps:
             if is_on:

@@ -55,6 +55,13 @@ class RuleSettings(Declared):
         "Final cut",
         "After data coverage, end the list where it and its default make the fewest errors.",
     )
+    rule_cost: float = setting(
+        0.1,
+        Stage.LEARNING,
+        "Cost of a rule",
+        "In the final cut, each rule counts as this many errors.",
+        number(low=0, high=1e9),
+    )
     voting: str = setting(
         "first",
         Stage.LEARNING,
@@ -74,7 +81,7 @@ class RuleSettings(Declared):
 _UNPRUNED = {"pessimistic": False, "final_cut": False}
 RULE_PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
-    "cba": {"per_class": False},
+    "cba": {"per_class": False, "rule_cost": 0},
     "cmar": _UNPRUNED
     | {
         "per_class": False,

@@ -95,7 +95,9 @@ def test_the_final_cut_is_the_shortest_list_with_the_fewest_errors(data):
         return (said != y).sum() - max(Counter(left).values(), default=0)
 
     best = min(range(len(every) + 1), key=lambda size: errors(every[:size]))
-    assert heads(fit(data, coverage=True)[1]) == heads(every[:best]) != heads(every)
+    assert heads(fit(data, coverage=True, rule_cost=0)[1]) == heads(every[:best]) != heads(every)
+    short = min(range(len(every) + 1), key=lambda size: errors(every[:size]) + size / 2)
+    assert heads(fit(data, coverage=True, rule_cost=0.5)[1]) == heads(every[:short]) and short < best
 
 
 @pytest.mark.parametrize("seed", range(1, 4))

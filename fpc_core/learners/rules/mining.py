@@ -100,10 +100,10 @@ class Rules:
         table, remaining = self.table, np.tile(self.table.all_rows, (min(times, len(self) + 1), 1))
         return self.take(_covering(table.bits, remaining, table.starts, self.itemsets, self.labels))
 
-    def by_final_cut(self) -> Self:
-        """The shortest start of the list that, with its own default, makes the fewest training errors."""
+    def by_final_cut(self, rule_cost: float) -> Self:
+        """The shortest start of the list that, with its own default, makes the fewest errors, rules counted."""
         reached = self._reached()
-        right = np.append(0, np.cumsum(reached[np.arange(len(self)), self.labels]))
+        right = np.append(0, np.cumsum(reached[np.arange(len(self)), self.labels] - rule_cost))
         left = np.cumsum(reached[::-1], axis=0)[::-1]
         return self.take(slice(int((right + left.max(axis=1)).round(9).argmax())))
 

@@ -21,7 +21,7 @@ from fpc_core.runtime.kernel import for_kernel
 
 ONLY_DEFAULT = Note(
     "only_default",
-    "No rule is left but the default, so every row gets the same class.",
+    "No rule is left that does better than the default, so every row gets the same class.",
     Remedy(
         "Lower min_support or min_confidence.",
         "Lower --min-support or --min-confidence.",
