@@ -89,8 +89,9 @@ class LearningSet:
 
     def fit(self, model: Any, target: str | None = None) -> Any:
         """One of this library's estimators, with this split and these counts in place of its own."""
+        y, split = pd.Series(self.classes[self.labels], name=target), self.split.arguments()
         return model.fit(
-            self.frame, pd.Series(self.classes[self.labels], name=target), **self.split.arguments()
+            self.frame, y, self.weights, **{"groups": False, "order": False, "counts": False} | split
         )
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -98,7 +99,9 @@ class LearningSet:
 
     def training(self, settings: Settings) -> Training:
         def encode() -> Training:
-            return Training.encode(self.frame, self.classes, self.labels, Recipe.of(settings), self.split)
+            return Training.encode(
+                self.frame, self.classes, self.labels, Recipe.of(settings), self.split, self.weights
+            )
 
         return self.once(("items", settings.key(Stage.ITEMS)), encode)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fpc_core.learners.calibration import held_out_targets
 from fpc_core.learners.linear import Linear, pool
 from fpc_core.learners.logistic import log_chances
 from fpc_core.learners.training import Training
@@ -25,6 +26,7 @@ class Fit(NamedTuple):
     """By class and bit. `slopes` and `curvatures` are the log loss's derivatives, the first negated."""
 
     labels: np.ndarray
+    weights: np.ndarray
     odds: np.ndarray
     slopes: np.ndarray
     curvatures: np.ndarray
@@ -40,14 +42,14 @@ def held_out_losses(training: Training, max_length: int, rng: np.random.Generato
 
     def measure() -> list[float]:
         runs = [_stages(inner.table, max_length, rng) for inner, _ in training.inner_folds]
-        held_out = [part for _, part in training.inner_folds]
-        labels, losses = np.concatenate([part.labels for part in held_out]), list[float]()
+        held_out = [part.table for _, part in training.inner_folds]
+        targets, losses = held_out_targets(training), list[float]()
         scores: np.ndarray | float = 0.0
         for steps in islice(zip(*runs, strict=True), _MOST_STAGES + 1):
             scores += np.vstack(
                 [step.pattern_scores(part) for step, part in zip(steps, held_out, strict=True)]
             )
-            losses.append(-log_chances(np.transpose(scores))[labels, np.arange(len(labels))].sum())
+            losses.append(-float(np.vdot(targets, log_chances(np.transpose(scores)))))
             if len(losses) > 1.5 * np.argmin(losses) + 6:
                 break
         return losses
@@ -60,7 +62,8 @@ def _stages(table: ItemBits, max_length: int, rng: np.random.Generator) -> Itera
     n_classes, labels = len(table.class_counts), table.spread(table.labels)
     prior = np.log(table.class_counts + 0.5)
     odds = np.repeat(np.exp(prior - prior.max())[:, None], len(labels), axis=1)
-    fit = Fit(labels, odds, np.zeros(odds.shape, np.float32), np.zeros(odds.shape, np.float32))
+    sizes = np.ones(len(labels)) if table.bit_weights is None else table.bit_weights
+    fit = Fit(labels, sizes, odds, np.zeros(odds.shape, np.float32), np.zeros(odds.shape, np.float32))
     yield _linear(np.empty((0, 1), np.int32), np.empty((0, n_classes)), prior - prior.mean())
     tries = max(3, round(_SHARE_OFFERED * len(table.bits)))
     rounds = n_classes * math.ceil(_STAGE_ROUNDS / n_classes)
@@ -159,5 +162,5 @@ def _update(fit: Fit, rows: np.ndarray, factors: np.ndarray) -> None:
                 total += fit.odds[label, bit] * factors[label]
             for label in range(len(factors)):
                 chance = fit.odds[label, bit] = fit.odds[label, bit] * factors[label] / total
-                fit.slopes[label, bit] = (fit.labels[bit] == label) - chance
-                fit.curvatures[label, bit] = chance * (1 - chance)
+                fit.slopes[label, bit] = fit.weights[bit] * ((fit.labels[bit] == label) - chance)
+                fit.curvatures[label, bit] = fit.weights[bit] * chance * (1 - chance)

@@ -1,18 +1,28 @@
 """The paper's four sets of features, and the SVM or tree that learns from each."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
-import pandas as pd
 
 from fpc_core.learners.c45.growing import pattern_tree
 from fpc_core.learners.c45.tree import Tree
-from fpc_core.learners.linear import Linear
-from fpc_core.learners.smoothing import Forecast, choose_smoothing
-from fpc_core.learners.svm.fitting import Cost, Features, choose_cost, fit_svm
-from fpc_core.learners.training import Rows, Training
+from fpc_core.learners.calibration import (
+    MARGINS,
+    Features,
+    Scaling,
+    best_margins,
+    blended,
+    held_out_targets,
+    tune,
+)
+from fpc_core.learners.linear import Linear, by_class, lean
+from fpc_core.learners.smoothing import fit_smoothing
+from fpc_core.learners.svm.fitting import Cost, fit_svm
+from fpc_core.learners.training import Training
 from fpc_core.messages.notes import Note
 from fpc_core.patterns.pattern_set import Patterns
+from fpc_core.settings.checks import is_whole
 from fpc_core.settings.declaration import Stage
 from fpc_core.settings.learning import Settings
 
@@ -20,6 +30,8 @@ FEATURE_SETS = ("Item_All", "Item_FS", "Pat_All", "Pat_FS")
 
 # The SVM holds one bit for each row and feature: 500 MB at most.
 _MAX_BITS = 4 * 10**9
+_TUNED_SUPPORTS = (0.05, 0.1, 0.2, 0.3, 0.5)
+_USUAL_MINING = Settings.kind, Settings.max_length, Settings.max_items
 
 
 def feature_set(
@@ -43,47 +55,88 @@ def feature_set(
 
 
 def learn(
-    training: Training, name: str, settings: Settings, itemsets: np.ndarray, weights: np.ndarray
+    training: Training,
+    name: str,
+    settings: Settings,
+    itemsets: np.ndarray,
+    class_weights: np.ndarray,
+    is_fixed: bool = False,
 ) -> Linear | Tree:
+    """A model that decides as the `calibrated` one does, with as little work as that takes.
+
+    With `is_fixed`, inner folds take the itemsets as they are, and do not choose their own.
+    """
     if settings.classifier == "c45":
-        return pattern_tree(training.table, itemsets, weights)
-    return fit_svm(training.table, itemsets, svm_cost(training, name, settings, itemsets, weights), weights)
-
-
-def smoothed(tree: Tree, training: Training, features: Features, weights: np.ndarray) -> Tree:
-    """With probabilities fitted on inner folds, each of which chooses its `features` again."""
-
-    def refit(train: np.ndarray, test: np.ndarray) -> Forecast:
-        inner, held_out = training.take(train), Rows(training.vocabulary, pd.DataFrame(index=test))
-        held_out.table = training.table.take(test)
-        return pattern_tree(inner.table, features(inner), weights).forecast(held_out)
-
-    return replace(tree, smoothing=choose_smoothing(refit, training.table.labels, training.split, weights))
-
-
-def svm_cost(
-    training: Training, name: str, settings: Settings, itemsets: np.ndarray, weights: np.ndarray
-) -> Cost:
+        return pattern_tree(training.table, itemsets, class_weights)
     if settings.C is not None:
-        return Cost(settings.C, relative=False)
-    if name in ("Item_FS", "Pat_All"):
-        return choose_cost(training, itemsets, weights)
-    singles = training.singles
+        return fit_svm(training.table, itemsets, Cost(settings.C, relative=False), class_weights)
+    key, features = _inner_features(training, name, tuned_under(settings), itemsets, is_fixed)
+    # Item_FS is there to show what leaving items out does, and the main effects would bring them back.
+    tuning = training.once(("tuning", key), lambda: tune(training, features, name != "Item_FS"))
+    svm = fit_svm(training.table, itemsets, tuning.cost, np.ones(len(class_weights)))
+    return blended(svm, training, tuning).shifted(lean(class_weights))
 
-    def for_items() -> Cost:
-        return training.once(("cost of items", *weights), lambda: choose_cost(training, singles, weights))
 
-    if len(itemsets) == len(singles):
-        return for_items()
+def calibrated(
+    model: Linear | Tree,
+    training: Training,
+    name: str,
+    settings: Settings,
+    itemsets: np.ndarray,
+    class_weights: np.ndarray,
+    is_fixed: bool = False,
+) -> tuple[Linear | Tree, np.ndarray]:
+    """What `learn` gave, and the factor by which each class's odds in it are higher than the true ones."""
+    if isinstance(model, Tree):
+        key, features = _inner_features(training, name, tuned_under(settings), itemsets, is_fixed)
+        forecasts = (
+            (pattern_tree(own.table, features(own), class_weights).forecast(rows), rows.table)
+            for own, rows in training.inner_folds[::-1]
+        )
+        key = ("smoothing", key, *class_weights)
+        smoothing = training.once(key, lambda: fit_smoothing(forecasts, class_weights))
+        return replace(model, smoothing=smoothing), class_weights
+    if settings.C is None:
+        return model, class_weights
+    # A given C asks for the plain SVM, as in the paper. Its decisions stand, so the shift is kept apart.
+    key, features = _inner_features(training, name, settings, itemsets, is_fixed)
 
-    def choose() -> tuple[Cost, int]:
-        is_usual = settings.key(Stage.SELECTION) == Settings().key(Stage.SELECTION)
-        usual = itemsets if is_usual else feature_set(training, name, Settings())[0]
-        return choose_cost(training, usual, weights), len(usual) - len(singles)
+    def fit(cost: Cost) -> Scaling:
+        margins = best_margins(training, features, [cost], class_weights)[1]
+        return Scaling.fit(margins, held_out_targets(training), MARGINS)
 
-    # The strength is relative to the number of features, so the one found under the default settings
-    # serves for every min support and δ, and a slider move needs no new search. As the patterns run out
-    # it moves to that of the single items, so that C alone cannot part the two models.
-    cost, n_usual = training.once(("cost of patterns", *weights), choose)
-    share = (len(itemsets) - len(singles)) / max(n_usual, 1)
-    return cost if share >= 1 else Cost(cost.value**share * for_items().value ** (1 - share))
+    scaling = training.once(
+        ("scaling", key, settings.C, *class_weights), partial(fit, Cost(settings.C, False))
+    )
+    return model.scaled(scaling.factor), np.exp(-by_class(scaling.shift[None])[0])
+
+
+def tuned_under(settings: Settings) -> Settings:
+    """Near settings share their inner folds' work, so that most moves of a slider need none."""
+    if settings.classifier == "svm" and settings.C is not None:
+        return settings
+    support = settings.min_support
+    # With other patterns than the usual ones, a lower support could take far longer to mine.
+    if not is_whole(support) and (settings.kind, settings.max_length, settings.max_items) == _USUAL_MINING:
+        support = max((own for own in _TUNED_SUPPORTS if own <= support), default=support)
+    return settings.replace(min_support=support, delta=Settings.delta)
+
+
+def _inner_features(
+    training: Training, name: str, settings: Settings, itemsets: np.ndarray, is_fixed: bool
+) -> tuple[tuple[object, ...], Features]:
+    """How an inner fold gets its features, and a key for what follows from them."""
+    if name != "Item_FS" and len(itemsets) == len(training.singles):
+        return ("Item_All",), lambda inner: inner.singles
+    if is_fixed or name == "Pat_All":
+        return (name, hash(itemsets.tobytes())), partial(training.seen_by, itemsets)
+
+    def chosen_again(inner: Training) -> np.ndarray:
+        own = settings
+        if is_whole(settings.min_support):  # So many rows are a larger share of an inner fold.
+            own = own.replace(
+                min_support=max(1, round(own.min_support * inner.table.total / training.table.total))
+            )
+        return feature_set(inner, name, own)[0]
+
+    return (name, settings.key(Stage.SELECTION)), chosen_again

@@ -12,7 +12,7 @@ from fpc_core.items.item import describe
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.attribution.patterns import add_pattern_shares
 from fpc_core.learners.head import Head, Program, Shape, Terms, Unit, are_ids, renumbered
-from fpc_core.learners.training import Rows
+from fpc_core.learners.training import Rows, Training
 from fpc_core.patterns.bitsets import NO_ITEM, ItemBits, add_weights, stack_itemsets
 from fpc_core.patterns.pattern_set import words
 from fpc_core.runtime.cancel import checkpoint
@@ -24,7 +24,7 @@ _CHUNK_CELLS = 2**21
 
 @dataclass(frozen=True, eq=False)
 class Slopes:
-    """Numeric columns as straight lines: (the value, held within low and high) − centre, times a weight."""
+    """Linear terms in numeric columns: (the value, held within low and high) − centre, times a weight."""
 
     features: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))
     low: np.ndarray = field(default_factory=lambda: np.empty(0))
@@ -32,22 +32,27 @@ class Slopes:
     centre: np.ndarray = field(default_factory=lambda: np.empty(0))
     weights: np.ndarray = field(default_factory=lambda: np.empty((0, 1)))
 
-    def offsets(self, rows: Rows) -> np.ndarray:
-        values = np.array([rows.values(at) for at in self.features]).reshape(-1, len(rows)).T
-        return np.nan_to_num(values.clip(self.low, self.high) - self.centre)
+    def offsets(self, rows: Rows | Training) -> np.ndarray:
+        """As rows by features."""
+        return self.offsets_of(np.array([rows.values(at) for at in self.features]).reshape(-1, len(rows))).T
+
+    def offsets_of(self, values: np.ndarray) -> np.ndarray:
+        """As features by rows, which `values` are too. A missing value has none."""
+        offsets = values.clip(self.low[:, None], self.high[:, None]) - self.centre[:, None]
+        return np.where(np.isnan(offsets), 0, offsets)
 
 
 @dataclass(frozen=True, eq=False)
 class Tally:
     """The training rows: in all, matching each pattern, and passing each item of the vocabulary."""
 
-    n_rows: int
+    n_rows: int | float
     patterns: np.ndarray
     items: np.ndarray
 
     @classmethod
     def of(cls, table: ItemBits, itemsets: np.ndarray) -> Self:
-        return cls(table.n_rows, table.count(itemsets).sum(axis=1), table.count(table.singles()).sum(axis=1))
+        return cls(table.total, table.count(itemsets).sum(axis=1), table.count(table.singles()).sum(axis=1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +103,7 @@ class Linear(Head):
             add_weights(totals, table.cover(self.itemsets[at : at + step]), weights)
         return totals[table.positions] + self.intercept
 
-    def scores(self, rows: Rows) -> np.ndarray:
+    def scores(self, rows: Rows | Training) -> np.ndarray:
         scores = self.pattern_scores(rows.table)
         # Term by term, so that a row's score does not depend on the rows scored with it.
         for offsets, weights in zip(self.slopes.offsets(rows).T, self.slopes.weights, strict=True):
@@ -129,6 +134,9 @@ class Linear(Head):
     def scaled(self, factor: float) -> Self:
         slopes = replace(self.slopes, weights=self.slopes.weights * factor)
         return replace(self, weights=self.weights * factor, intercept=self.intercept * factor, slopes=slopes)
+
+    def shifted(self, shift: np.ndarray) -> Self:
+        return replace(self, intercept=self.intercept + shift)
 
     def reasons(self, rows: Rows, predicted: np.ndarray, top: int | None) -> pd.DataFrame:
         """Each row's terms, signed toward its predicted class; with `top`, the strongest for it."""

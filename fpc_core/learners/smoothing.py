@@ -1,17 +1,17 @@
 """Probabilities from the counts in a leaf or under a rule, which were chosen for being pure."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
-from fpc_core.learners.split import Split
+from fpc_core.patterns.bitsets import ItemBits
 from fpc_core.runtime.cancel import checkpoint
 
 _STRENGTHS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 128.0, 512.0)
 _POWERS = (1.0, 0.85, 0.7, 0.55, 0.4, 0.2)
-_TUNING_ROWS, _ENOUGH_HELD_OUT = 4500, 500
+_ENOUGH_HELD_OUT = 500
 _STEADYING_ROWS = 20
 
 
@@ -45,18 +45,21 @@ def base_rates(counts: np.ndarray) -> np.ndarray:
     return (counts + 0.5) / (counts + 0.5).sum()
 
 
-def choose_smoothing(
-    refit: Callable[[np.ndarray, np.ndarray], Forecast], labels: np.ndarray, split: Split, weights: np.ndarray
-) -> Smoothing:
-    """By log loss on inner folds. `refit` takes the rows to learn from, and those to forecast."""
-    some, forecasts, truth = split.sample(labels, _TUNING_ROWS), [], np.empty(0, np.int64)
-    for train, test in reversed(split.take(some).inner_folds(labels[some], 3)):
-        if len(truth) < _ENOUGH_HELD_OUT:
-            forecasts.append(refit(some[train], some[test]))
-            truth = np.append(truth, labels[some[test]])
+def fit_smoothing(inner_folds: Iterable[tuple[Forecast, ItemBits]], class_weights: np.ndarray) -> Smoothing:
+    """By log loss, from each inner fold's forecast and held-out rows. It takes no more than it needs."""
+    forecasts, truth, weights = [], np.empty(0, np.int64), np.empty(0)
+    for forecast, held_out in inner_folds:
+        forecasts.append(forecast)
+        truth = np.append(truth, held_out.labels)
+        weights = np.append(
+            weights, np.ones(held_out.n_rows) if held_out.weights is None else held_out.weights
+        )
+        if len(truth) >= _ENOUGH_HELD_OUT:
+            break
     if not forecasts:
         return Smoothing()
-    doubt = 1 / (len(truth) + 2)  # About each label, so that a few right rows do not prove certainty.
+    doubt = 1 / (weights.sum() + 2)  # About each label, so that a few right rows do not prove certainty.
+    weights = weights * class_weights[truth]
 
     def chances(smoothing: Smoothing) -> np.ndarray:
         checkpoint()
@@ -66,12 +69,12 @@ def choose_smoothing(
     def loss(smoothing: Smoothing) -> float:
         logs = np.log(chances(smoothing).clip(1e-12))
         each = (1 - doubt) * logs[np.arange(len(truth)), truth] + doubt * logs.mean(axis=1)
-        return -float(each @ weights[truth])
+        return -float(each @ weights)
 
     def shifted(smoothing: Smoothing) -> Smoothing:
         """So that each class is forecast about as often as it comes."""
-        actual = np.bincount(truth, weights[truth], len(weights))
-        ratios = (actual + _STEADYING_ROWS) / (weights[truth] @ chances(smoothing) + _STEADYING_ROWS)
+        actual = np.bincount(truth, weights, len(class_weights))
+        ratios = (actual + _STEADYING_ROWS) / (weights @ chances(smoothing) + _STEADYING_ROWS)
         return replace(smoothing, shifts=tuple((ratios * smoothing.shifts).tolist()))
 
     best = Smoothing(power=0.7)

@@ -27,7 +27,7 @@ def usable_singles(vocabulary: Vocabulary, source: Patterns) -> np.ndarray:
         own = np.flatnonzero(vocabulary.owners == at)
         gains = information_gain(table.count(singles[own]), table.class_counts)
         # 2 ln 2 × rows × gain is χ², with one degree of freedom for each class but one.
-        significant = chdtri(len(table.class_counts) - 1, _BY_CHANCE) / (math.log(4) * table.n_rows)
+        significant = chdtri(len(table.class_counts) - 1, _BY_CHANCE) / (math.log(4) * table.total)
         kept[own] = (gains > significant) | (source.synergy[own] > 0)  # Alone, or with a partner.
         kept[own[np.argsort(-gains, kind="stable")[:STRONGEST_TERMS]]] = True
     return singles[kept]

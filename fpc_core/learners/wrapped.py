@@ -27,11 +27,12 @@ class Wrapped(Head):
     @classmethod
     def fit(cls, estimator: Any, training: Training, itemsets: np.ndarray, weights: np.ndarray) -> Self:
         table = training.table
-        rates = table.count(table.singles()).sum(axis=1) / table.n_rows
+        rates = table.count(table.singles()).sum(axis=1) / table.total
         head, labels = cls(itemsets, clone(estimator), rates), table.labels
-        weighting = {"sample_weight": weights[labels]} if (weights != 1).any() else {}
+        weights = weights[labels] * training.weights
+        weighting = {"sample_weight": weights} if (weights != 1).any() else {}
         if weighting and not has_fit_parameter(estimator, "sample_weight"):
-            raise FPCError(f"{type(estimator).__name__} takes no row weights, so leave class_weight at None.")
+            raise FPCError(f"{type(estimator).__name__} takes no row weights, for classes or for rows.")
         head.estimator.fit(head.columns(training.table), training.classes[labels], **weighting)
         return head
 

@@ -1,6 +1,7 @@
 """What every built-in classifier shares: raw tables in; predictions, probabilities and reasons out."""
 
 import warnings
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -8,20 +9,23 @@ import pandas as pd
 from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from fpc_core.data.dataset import column_name
-from fpc_core.data.guessing.term_roles import unused_term_roles
+from fpc_core.data.guessing.roles import role_notes
 from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.data.table import Table
 from fpc_core.items.encoder import TableEstimator
-from fpc_core.items.inputs import as_frame, encode_classes, with_roles
+from fpc_core.items.inputs import as_frame, encode_classes
 from fpc_core.items.vocabulary import Vocabulary
+from fpc_core.learners.examples import Examples
 from fpc_core.learners.head import Head, Terms
-from fpc_core.learners.split import SHUFFLED, Split
+from fpc_core.learners.split import Part
+from fpc_core.learners.splitting.structure import find_structure
 from fpc_core.learners.training import Rows, class_weights, unweighted
 from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note
 from fpc_core.models.reasons import reasons
 from fpc_core.models.scoring.new_rows import NewRows, cells_of, new_items
 from fpc_core.models.scoring.profile import Profile
+from fpc_core.patterns.mining import checked_weights
 from fpc_core.settings.checks import check_between, check_whole
 from fpc_core.settings.metrics import find_focus
 
@@ -35,41 +39,52 @@ class TableClassifier(ClassifierMixin, TableEstimator):
     class_counts_: np.ndarray
     class_weights_: np.ndarray
     notes_: tuple[str, ...]
-    split_: Split = SHUFFLED  # Of the training rows, while they are being learned.
+    side_: int = 1  # Of two classes, the one that a card's points count toward when no focus is named.
     reading_: dict[str, Any]  # How the training file as a whole, and its target, were read.
     target_: str | None
     profile_: Profile | None  # None in a model of file version 1.
 
-    def _learn(self, frame: pd.DataFrame, labels: np.ndarray) -> tuple[Vocabulary, Head]:
+    def _fit_head(self, examples: Examples) -> tuple[Vocabulary, Head]:
         raise NotImplementedError
 
-    def fit(self, X: Any, y: Any, groups: Any = None, order: Any = None) -> Self:
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        groups: Any = None,
+        order: Any = None,
+        counts: Any = None,
+    ) -> Self:
         """Learn from a raw table: text, numbers, dates and missing values.
 
-        `groups` and `order` are as in `Study`: a column's name, or a value for each row. They govern the
-        rows that are held out or sampled on the way. A group column is no feature.
+        Whole numbers in `sample_weight` give what repeated rows give. Fractional ones say only how much a
+        row counts beside the others, so they are scaled to a mean of 1.
+
+        `groups`, `order` and `counts` are as in `Study`: a column's name, a value for each row, None to find
+        it or False for none. The first two govern the rows that are held out or sampled on the way.
         """
         with self.refitting() as fresh:
-            fresh._fit(fresh.training_frame(X, y), y, groups, order)
+            frame, index = fresh.training_frame(X, y), X.index if isinstance(X, pd.DataFrame) else None
+            found = read_examples(
+                frame, y, sample_weight, groups=groups, order=order, counts=counts, index=index
+            )
+            fresh._fit(*found, getattr(y, "name", None))
         return self
 
-    def _fit(self, frame: pd.DataFrame, y: Any, groups: Any, order: Any) -> None:
-        self.classes_, labels = encode_classes(y, len(frame))
-        self.class_counts_ = np.bincount(labels)
+    def _fit(self, examples: Examples, notes: tuple[Note, ...], target: Any) -> None:
+        self.classes_, self.class_counts_ = examples.classes, examples.class_counts
         self.class_weights_ = class_weights(
             getattr(self, "class_weight", None), self.classes_, self.class_counts_
         )
-        self._check_line()
-        self.split_ = Split.of(_values_of(groups, frame), _values_of(order, frame), len(frame))
-        if isinstance(groups, str):
-            frame = with_roles(frame, {groups: "ignored"})
-        name, table = getattr(y, "name", None), TableNotation.of(frame)
-        self.notes_, self.target_ = (), None if name is None else str(name)
-        self.reading_ = table.file | {"target": table.column(str(name)).differences()}
-        self.vocabulary_, self.head_ = self._learn(frame, labels)
-        self.notes_ += tuple(unused_term_roles(frame))
-        self.profile_ = Profile.of(Rows(self.vocabulary_, frame), self.used_features())
-        del self.split_
+        self._check_threshold()
+        table = TableNotation.of(examples.frame)
+        self.notes_, self.target_ = (), None if target is None else str(target)
+        self.reading_ = table.file | {"target": table.column(str(target)).differences()}
+        self.vocabulary_, self.head_ = self._fit_head(examples)
+        self.notes_ += (*notes, *role_notes(examples.frame))
+        self.profile_ = Profile.of(Rows(self.vocabulary_, examples.frame), self.used_features())
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "head_")
@@ -78,7 +93,7 @@ class TableClassifier(ClassifierMixin, TableEstimator):
         """The place in `classes_` of the class of interest."""
         return find_focus(self.focus, self.classes_, self.class_counts_)
 
-    def _check_line(self) -> None:
+    def _check_threshold(self) -> None:
         self.focus_position()
         if self.threshold is not None:
             check_between("threshold", self.threshold, 0, 1)
@@ -109,7 +124,7 @@ class TableClassifier(ClassifierMixin, TableEstimator):
 
     def decide(self, rows: Rows) -> tuple[np.ndarray, np.ndarray | None]:
         """Each row's class number and, if the model has them, its probabilities."""
-        self._check_line()
+        self._check_threshold()
         head = self.head_
         own = head.predictions(rows, self.classes_) if self.threshold is None else None
         if not head.has_probabilities:
@@ -168,10 +183,12 @@ class TableClassifier(ClassifierMixin, TableEstimator):
         return found
 
     def signed_toward(self) -> int | None:
-        """Of two classes, the one that amounts speak for: a `focus` that is named, or a card's second."""
+        """Of two classes, the one that amounts speak for: a `focus` that is named, or a card's rarer."""
         if len(self.classes_) > 2:
             return None
-        return self.focus_position() if self.focus is not None else 1 if self.head_.shape == "card" else None
+        if self.focus is not None:
+            return self.focus_position()
+        return self.side_ if self.head_.shape == "card" else None
 
     def terms(self) -> Terms:
         """The lines of a card, or the weights of another linear model."""
@@ -194,5 +211,18 @@ class ScoringClassifier(TableClassifier):
         return scores[:, 0] if scores.shape[1] == 1 else scores
 
 
-def _values_of(given: Any, frame: pd.DataFrame) -> Any:
-    return frame[column_name(given, list(frame.columns))] if isinstance(given, str) else given
+def read_examples(
+    frame: pd.DataFrame, y: Any, sample_weight: Any, **structure: Any
+) -> tuple[Examples, tuple[Note, ...]]:
+    """The rows that have any weight, and notes on the groups and counts that `find_structure` found."""
+    classes, labels = encode_classes(y, len(frame))
+    weights = checked_weights(sample_weight, len(frame))
+    if weights is not None and (weights % 1).any():
+        weights = weights / weights[weights > 0].mean()
+    found = find_structure(frame, labels, weights=weights, **structure)
+    examples = Examples(found.frame, classes, labels, found.split, found.weights)
+    if found.weights is not None:
+        rows, weights = Part.of(found.weights)
+        examples = examples.take(rows, None if np.all(weights == 1) else weights)
+        classes, labels = encode_classes(classes[labels[rows]], len(rows))
+    return replace(examples, classes=classes, labels=labels), found.notes

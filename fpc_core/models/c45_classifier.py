@@ -1,10 +1,10 @@
 """C4.5 as a scikit-learn estimator."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
 from fpc_core.items.item import Item
@@ -14,9 +14,10 @@ from fpc_core.items.recipe import Recipe
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.c45.growing import C45, CONFIDENCE, MIN_ROWS
 from fpc_core.learners.c45.splits import ColumnSplitter
-from fpc_core.learners.c45.tree import Node, Tree
+from fpc_core.learners.c45.tree import Tree
+from fpc_core.learners.examples import Examples
 from fpc_core.learners.head import Head
-from fpc_core.learners.smoothing import Forecast, choose_smoothing
+from fpc_core.learners.smoothing import fit_smoothing
 from fpc_core.learners.training import Rows
 from fpc_core.models.base import TableClassifier
 from fpc_core.patterns.bitsets import ItemBits
@@ -63,33 +64,37 @@ class C45Classifier(TableClassifier):
         self.focus = focus
         self.threshold = threshold
 
-    def _learn(self, frame: pd.DataFrame, labels: np.ndarray) -> tuple[Vocabulary, Head]:
+    def _fit_head(self, examples: Examples) -> tuple[Vocabulary, Head]:
         check_whole("min_rows", self.min_rows)
         if self.confidence is not None:
             check_between("confidence", self.confidence, 1e-6, 0.5)
-        features, n_classes = learn_features(frame, Recipe(max_categories=len(frame))), len(self.classes_)
-        groups = [() if f.is_single_valued else _best_items(f, frame[f.column], labels) for f in features]
+        recipe = Recipe(max_categories=len(examples.frame))
+        features = learn_features(examples.frame, recipe, examples.weights)
+        groups = [() if own.is_single_valued else _best_items(own, examples) for own in features]
         vocabulary = Vocabulary(features, tuple(groups))
+        examples = examples.take(*examples.canonical_order(vocabulary, examples.packed(vocabulary)))
 
-        def grow(some: pd.DataFrame, known: np.ndarray) -> Node:
-            splitter = ColumnSplitter(Rows(vocabulary, some), known, n_classes, int(self.min_rows))
-            return C45(splitter, known, self.class_weights_, self.confidence, self.min_rows).learn()
+        def grow(some: Examples) -> Tree:
+            table = some.packed(vocabulary)
+            splitter = ColumnSplitter(Rows(vocabulary, some.frame), table, int(self.min_rows))
+            return Tree(C45(splitter, table, self.class_weights_, self.confidence, self.min_rows).learn())
 
-        def refit(train: np.ndarray, test: np.ndarray) -> Forecast:
-            return Tree(grow(frame.take(train), labels[train])).forecast(Rows(vocabulary, frame.take(test)))
-
-        smoothing = choose_smoothing(refit, labels, self.split_, self.class_weights_)
-        return vocabulary, Tree(grow(frame, labels), smoothing=smoothing)
+        forecasts = (
+            (grow(train).forecast(Rows(vocabulary, test.frame)), test.packed(vocabulary))
+            for train, test in examples.inner_folds()
+        )
+        return vocabulary, replace(grow(examples), smoothing=fit_smoothing(forecasts, self.class_weights_))
 
     def get_n_leaves(self) -> int:
         check_is_fitted(self)
         return self.head_.size
 
 
-def _best_items(feature: Feature, column: pd.Series, labels: np.ndarray) -> tuple[Item, ...]:
-    items = feature.make_items(feature.read(column), labels, Recipe())
+def _best_items(feature: Feature, examples: Examples) -> tuple[Item, ...]:
+    column, labels, weights = examples.frame[feature.column], examples.labels, examples.weights
+    items = feature.make_items(feature.read(column), labels, Recipe(), weights)
     if len(items) <= _MOST_ITEMS:
         return tuple(items)
-    table = ItemBits.pack(feature.masks(items, column), labels, labels.max() + 1)
+    table = ItemBits.pack(feature.masks(items, column), labels, len(examples.classes), weights)
     gains = information_gain(table.count(table.singles()), table.class_counts)
     return tuple(items[at] for at in np.sort(np.argsort(-gains, kind="stable")[:_MOST_ITEMS]))

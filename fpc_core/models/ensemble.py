@@ -2,24 +2,23 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from fpc_core.items.recipe import Recipe
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.boosting import LONGEST, boost, held_out_losses
+from fpc_core.learners.calibration import Features, held_out_trends, tune
+from fpc_core.learners.examples import Examples
 from fpc_core.learners.feature_sets import feature_set
 from fpc_core.learners.head import Head
 from fpc_core.learners.linear import Linear, lean, pool
-from fpc_core.learners.linear_baseline import straight_lines
-from fpc_core.learners.split import Split
-from fpc_core.learners.svm.fitting import choose_cost, fit_svm, temperature
+from fpc_core.learners.main_effects import main_effects
+from fpc_core.learners.svm.fitting import fit_svm
 from fpc_core.learners.training import Training
 from fpc_core.models.base import ScoringClassifier
-from fpc_core.models.pattern_estimators import calibrated
 from fpc_core.patterns.bitsets import stack_itemsets
 from fpc_core.patterns.mining import mine
 from fpc_core.patterns.selection import select_patterns
@@ -36,7 +35,7 @@ class PatternEnsembleClassifier(ScoringClassifier):
     """Thousands of weighted patterns, for accuracy: still a sum that can be explained.
 
     It averages the log-odds of `PatternClassifier`'s recipe, an SVM on the patterns of 15 MMRFS runs over
-    random rows and items, boosting with patterns, and a logistic model with numbers as straight lines.
+    random rows and items, boosting with patterns, and a logistic model with a slope for each number.
     It learns from at most 100,000 rows.
 
     Parameters
@@ -73,51 +72,42 @@ class PatternEnsembleClassifier(ScoringClassifier):
         self.focus = focus
         self.threshold = threshold
 
-    def _learn(self, frame: pd.DataFrame, labels: np.ndarray) -> tuple[Vocabulary, Head]:
+    def _fit_head(self, examples: Examples) -> tuple[Vocabulary, Head]:
         check_whole("random_state", self.random_state, 0)
-        frame, labels, split, self.notes_ = at_most(_MAX_ROWS, frame, labels, self.split_)
-        training = fine_training(frame, self.classes_, labels, split, self.cuts)
-        head = fit_ensemble(training, frame, np.random.default_rng(self.random_state))
-        head = replace(head, intercept=head.intercept + lean(self.class_weights_))
-        return training.vocabulary, head.tallied(training.table)
+        examples, self.notes_ = examples.at_most(_MAX_ROWS)
+        training = examples.canonical(fine_recipe(self.cuts))[1]
+        head = fit_ensemble(training, np.random.default_rng(self.random_state))
+        return training.vocabulary, head.shifted(lean(self.class_weights_)).tallied(training.table)
 
 
-def at_most(
-    limit: int, frame: pd.DataFrame, labels: np.ndarray, split: Split
-) -> tuple[pd.DataFrame, np.ndarray, Split, tuple[str, ...]]:
-    if len(labels) <= limit:
-        return frame, labels, split, ()
-    rows = split.sample(labels, limit)
-    note = f"Learned from a sample of {len(rows):,} of the {len(labels):,} rows."
-    return frame.take(rows), labels[rows], split.take(rows), (note,)
-
-
-def fine_training(
-    frame: pd.DataFrame, classes: np.ndarray, labels: np.ndarray, split: Split, cuts: Any
-) -> Training:
+def fine_recipe(cuts: Any) -> Recipe:
     """More cuts than a single model could use without overfitting."""
-    recipe = Recipe(binning="mdl+frequency", n_bins=12, cuts=cuts, one_sided=True, negations=True)
-    return Training.encode(frame, classes, labels, recipe, split)
+    return Recipe(binning="mdl+frequency", n_bins=12, cuts=cuts, one_sided=True, negations=True)
 
 
-def fit_ensemble(training: Training, frame: pd.DataFrame, rng: np.random.Generator) -> Linear:
-    table, settings, weights = training.table, Settings(), np.ones(len(training.classes))
-    selected = calibrated(training, settings, feature_set(training, "Pat_FS", settings)[0], weights)
-    assert isinstance(selected, Linear)
-    pooled, lines = _pooled_runs(training, weights, rng), straight_lines(training, frame)
-    if table.n_rows * len(weights) <= _TUNED_CELLS:
+def fit_ensemble(training: Training, rng: np.random.Generator) -> Linear:
+    table, n_classes = training.table, len(training.classes)
+    selected = _svm(training, lambda own: feature_set(own, "Pat_FS", Settings())[0])
+    pooled = _svm(training, partial(training.seen_by, _pooled_runs(training, rng)))
+    trends = held_out_trends(training)[0].of_model(main_effects(training))
+    if table.n_rows * n_classes <= _TUNED_CELLS:
         # Boosting stops soon on a noisy table, and late on a clean one. Short patterns suit the first.
         stops = {length: int(np.argmin(held_out_losses(training, length, rng))) for length in (2, LONGEST)}
         members = [(boost(table, stages, length, rng), 0.25) for length, stages in stops.items()]
-        members += [(selected, 0.15), (pooled, 0.15), (lines, 0.2)]
+        members += [(selected, 0.15), (pooled, 0.15), (trends, 0.2)]
     else:
-        stages = round(15 * math.sqrt(min(table.n_rows, 20_000) / 1000 * max(len(weights) / 6, 1)))
+        stages = round(15 * math.sqrt(min(table.n_rows, 20_000) / 1000 * max(n_classes / 6, 1)))
         members = [(boost(table, stages, LONGEST, rng), 2 / 7), (selected, 2 / 7), (pooled, 2 / 7)]
-        members += [(lines, 1 / 7)]
+        members += [(trends, 1 / 7)]
     return pool([member.scaled(share) for member, share in members])
 
 
-def _pooled_runs(training: Training, weights: np.ndarray, rng: np.random.Generator) -> Linear:
+def _svm(training: Training, features: Features) -> Linear:
+    tuning, alike = tune(training, features, with_main_effects=False), np.ones(len(training.classes))
+    return tuning.scaling.of_model(fit_svm(training.table, features(training), tuning.cost, alike))
+
+
+def _pooled_runs(training: Training, rng: np.random.Generator) -> np.ndarray:
     table = training.table
     items, parts = shortlist(training.source, _RUN_POOL), [table.singles()]
     for _ in range(_RUNS):
@@ -128,8 +118,4 @@ def _pooled_runs(training: Training, weights: np.ndarray, rng: np.random.Generat
             source, 0.05, per_class=True, kind="minimal", max_length=3, max_patterns=10**5, among=among
         )
         parts.append(select_patterns(found, delta=2).itemsets)
-    itemsets = np.unique(stack_itemsets(parts), axis=0)
-    cost = choose_cost(training, itemsets, weights)
-    return fit_svm(table, itemsets, cost, weights).scaled(
-        temperature(training, lambda _: itemsets, cost, weights)
-    )
+    return np.unique(stack_itemsets(parts), axis=0)

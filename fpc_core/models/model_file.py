@@ -88,6 +88,7 @@ def model_json(model: Any) -> str:
         "class_dtype": model.classes_.dtype.str,
         "class_counts": model.class_counts_.tolist(),
         "class_weights": model.class_weights_.tolist(),
+        "side": model.side_,
         "reading": model.reading_,
         "target": model.target_,
         "notes": model.notes_,
@@ -112,6 +113,7 @@ def _restore(content: dict[str, Any]) -> TableClassifier:
     model.class_weights_ = checked(content["class_weights"], np.ndarray).reshape(len(model.classes_)) + 0.0
     if (model.class_weights_ <= 0).any():
         raise ValueError("a class weight is invalid")
+    model.side_ = (0, 1).index(content.get("side", 1))
     model.notes_, model.reading_ = tuple(map(str, content["notes"])), dict(content["reading"])
     model.vocabulary_ = read_vocabulary(content["vocabulary"])
     model.target_ = None if content["target"] is None else checked(content["target"], str)

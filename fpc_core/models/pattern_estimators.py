@@ -9,16 +9,15 @@ from sklearn.utils import Tags
 from sklearn.utils.metaestimators import available_if
 
 from fpc_core.items.encoder import TableTransformer
-from fpc_core.items.inputs import encode_classes
 from fpc_core.items.recipe import Recipe
 from fpc_core.items.vocabulary import Vocabulary
-from fpc_core.learners.feature_sets import feature_set, learn, smoothed, svm_cost
+from fpc_core.learners.examples import Examples
+from fpc_core.learners.feature_sets import calibrated, feature_set, learn
 from fpc_core.learners.head import Head
 from fpc_core.learners.linear import Linear
-from fpc_core.learners.svm.fitting import temperature
-from fpc_core.learners.training import Rows, Training
+from fpc_core.learners.training import Rows
 from fpc_core.learners.wrapped import Wrapped
-from fpc_core.models.base import ScoringClassifier
+from fpc_core.models.base import ScoringClassifier, read_examples
 from fpc_core.patterns.pattern_set import words
 from fpc_core.patterns.selection import Selection
 from fpc_core.settings.learning import Settings
@@ -64,10 +63,14 @@ class PatternFeatures(TableTransformer):
     patterns_: Selection
     _itemsets: dict[str, np.ndarray]
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, counts: Any = None) -> Self:
+        """`sample_weight` and `counts` are as in a classifier's `fit`."""
         with self.refitting() as fresh:
-            settings, frame = _settings_among(self.get_params()), fresh.training_frame(X, y)
-            training = Training.encode(frame, *encode_classes(y, len(frame)), Recipe.of(settings))
+            settings = _settings_among(self.get_params())
+            examples = read_examples(
+                fresh.training_frame(X, y), y, sample_weight, groups=False, counts=counts
+            )[0]
+            training = examples.encode(Recipe.of(settings))
             fresh.vocabulary_, fresh.patterns_ = training.vocabulary, training.select(settings)
             # `x > 1 and x > 2` reads as `x > 2`, and is the same column.
             fresh._itemsets = {
@@ -161,29 +164,18 @@ class PatternClassifier(ScoringClassifier):
         """A classifier with the recipe of `Settings.preset`."""
         return cls(**Settings.preset(name).to_dict() | changes)
 
-    def _learn(self, frame: pd.DataFrame, labels: np.ndarray) -> tuple[Vocabulary, Head]:
+    def _fit_head(self, examples: Examples) -> tuple[Vocabulary, Head]:
         is_foreign = hasattr(self.classifier, "fit")
         own = {"class_weight": None} | ({"classifier": "svm"} if is_foreign else {})
         settings = _settings_among(self.get_params(deep=False) | own)
-        training = Training.encode(frame, self.classes_, labels, Recipe.of(settings), self.split_)
+        training = examples.encode(Recipe.of(settings))
         weights, mined = self.class_weights_, training.mine(settings)
         itemsets, self.notes_ = feature_set(training, "Pat_FS", settings, mined)[0], mined.notes
         if is_foreign:
             return training.vocabulary, Wrapped.fit(self.classifier, training, itemsets, weights)
-        return training.vocabulary, calibrated(training, settings, itemsets, weights)
+        given = training, "Pat_FS", settings, itemsets, weights
+        head, self.class_weights_ = calibrated(learn(*given), *given)
+        return training.vocabulary, head.tallied(training.table) if isinstance(head, Linear) else head
 
     predict_proba = _offers("predict_proba", ("svm", "c45"))(ScoringClassifier.predict_proba)
     decision_function = _offers("decision_function", ("svm",))(ScoringClassifier.decision_function)
-
-
-def calibrated(training: Training, settings: Settings, itemsets: np.ndarray, weights: np.ndarray) -> Head:
-    """The Pat_FS model on these itemsets, with probabilities fitted on inner folds."""
-
-    def features(part: Training) -> np.ndarray:
-        return feature_set(part, "Pat_FS", settings)[0]
-
-    head = learn(training, "Pat_FS", settings, itemsets, weights)
-    if not isinstance(head, Linear):
-        return smoothed(head, training, features, weights)
-    cost = svm_cost(training, "Pat_FS", settings, itemsets, weights)
-    return head.scaled(temperature(training, features, cost, weights)).tallied(training.table)

@@ -32,7 +32,8 @@ class Model:
 
     @property
     def parameters(self) -> tuple[str, ...]:
-        return tuple(signature(self.estimator).parameters)
+        """What `make_model` can be asked for."""
+        return tuple({**signature(self.estimator).parameters, "without_columns": None})
 
 
 MODELS = {
@@ -56,5 +57,12 @@ def make_model(name: str, settings: Settings, asked: Mapping[str, Any] | None = 
     model, shared = MODELS[name], settings.to_dict()
     if unused := [argument for argument in asked or {} if argument not in model.parameters]:
         raise FPCError(f"The {name} model has no setting named {unused[0]!r}.")
-    followed = {argument: shared[argument] for argument in model.follows}
-    return model.estimator(**{**model.preset, **followed, **(asked or {})})
+    arguments = {
+        **model.preset,
+        **{argument: shared[argument] for argument in model.follows},
+        **(asked or {}),
+    }
+    is_own = "without_columns" in signature(model.estimator).parameters
+    if not is_own and (forbidden := arguments.pop("without_columns", None)):
+        arguments["roles"] = dict(arguments.get("roles") or {}) | dict.fromkeys(forbidden, "ignored")
+    return model.estimator(**arguments)

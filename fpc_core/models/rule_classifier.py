@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import starmap
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 
 from fpc_core.items.recipe import Recipe
 from fpc_core.items.vocabulary import Vocabulary, itemise
+from fpc_core.learners.examples import Examples
 from fpc_core.learners.head import Head
 from fpc_core.learners.rules.mining import Rules
 from fpc_core.learners.rules.rule_list import ONLY_DEFAULT, RuleList, vote_scale
-from fpc_core.learners.smoothing import Forecast, choose_smoothing
+from fpc_core.learners.smoothing import Forecast, fit_smoothing
 from fpc_core.learners.training import Rows, Training
 from fpc_core.models.base import TableClassifier
 from fpc_core.patterns.bitsets import ItemBits
@@ -148,30 +149,29 @@ class RuleClassifier(TableClassifier):
             if is_on:
                 yield name, (rules := prune(rules)), notes
 
-    def _learn(self, frame: pd.DataFrame, labels: np.ndarray) -> tuple[Vocabulary, Head]:
+    def _fit_head(self, examples: Examples) -> tuple[Vocabulary, Head]:
         recipe = Recipe.of(self.settings())
-        training = Training.encode(frame, self.classes_, labels, recipe, self.split_)
+        examples, training = examples.canonical(recipe)
         *_, (_, rules, self.notes_) = self.stages(training)
         if not len(rules):
             self.notes_ += (ONLY_DEFAULT,)
 
         held_out: list[tuple[RuleList, Rows, ItemBits]] = []
 
-        def refit(train: np.ndarray, test: np.ndarray) -> Forecast:
-            some, known = frame.take(train), labels[train]
-            vocabulary = itemise(training.vocabulary.features, some, known, recipe)
-            table = ItemBits.pack(vocabulary.masks(some), known, len(self.classes_))
-            *_, (_, inner, _) = self.stages(Training(vocabulary, table, self.classes_))
-            held_out.append(
-                (
-                    inner.to_list(self.voting),
-                    Rows(vocabulary, frame.take(test)),
-                    ItemBits.pack([], labels[test]),
-                )
+        def forecast(train: Examples, test: Examples) -> tuple[Forecast, ItemBits]:
+            vocabulary = itemise(
+                training.vocabulary.features, train.frame, train.labels, recipe, train.weights
             )
-            return held_out[-1][0].forecast(held_out[-1][1])
+            *_, (_, inner, _) = self.stages(Training(vocabulary, train.packed(vocabulary), self.classes_))
+            listed, rows, truth = (
+                inner.to_list(self.voting),
+                Rows(vocabulary, test.frame),
+                test.packed(vocabulary),
+            )
+            held_out.append((listed, rows, truth))
+            return listed.forecast(rows), truth
 
-        smoothing = choose_smoothing(refit, labels, self.split_, self.class_weights_)
+        smoothing = fit_smoothing(starmap(forecast, examples.inner_folds()), self.class_weights_)
         if scale := vote_scale(held_out):
             self.class_weights_ = np.array(scale.bias)
         return training.vocabulary, replace(rules.to_list(self.voting), smoothing=smoothing, vote_scale=scale)

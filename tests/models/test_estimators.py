@@ -78,7 +78,7 @@ def test_contributions_add_up_to_the_score(model, name):
     scores = model.decision_function(X)
     expected = np.abs(scores) if scores.ndim == 1 else scores.max(axis=1)
     if model.head_.scale:  # A card's are in points, with the card's own signs.
-        expected = (scores if scores.ndim == 1 else expected) / model.head_.scale
+        expected = model.points(X) if scores.ndim == 1 else expected / model.head_.scale
     assert model.explain(X).groupby("row")["contribution"].sum().to_numpy() == pytest.approx(expected)
 
 
@@ -113,7 +113,8 @@ def test_the_card_is_the_whole_scorecard():
     patterns, weights = card["pattern"][:-1].str.split(" and "), card.iloc[:, 1].to_numpy()
     assert len(patterns) == 8 and patterns.map(len).max() <= 3
     by_hand = np.array([items[pattern].all(axis=1) for pattern in patterns]).T @ weights[:-1] + weights[-1]
-    assert model.decision_function(X) == pytest.approx(by_hand)
+    assert card.columns[1] == "weight[negative]"  # The rarer class, and the first.
+    assert model.decision_function(X) == pytest.approx(-by_hand)
 
 
 @pytest.mark.parametrize(

@@ -76,14 +76,17 @@ def test_groups_keep_near_copies_from_making_a_model_sure(kind):
         return model.predict_proba(new).max(axis=1).mean()
 
     assert sureness(kind().fit(rows, y, groups="customer")) < 0.7
-    assert sureness(kind().fit(rows.drop(columns="customer"), y)) > 0.75
+    assert sureness(kind().fit(rows, y)) < 0.7
+    assert sureness(kind().fit(rows.drop(columns="customer"), y, groups=False)) > 0.75
 
 
 def test_order_governs_the_inner_folds(monkeypatch):
     seen, folds = [], Split.folds
-    monkeypatch.setattr(Split, "folds", lambda *given: seen.extend(found := folds(*given)) or found)
+    monkeypatch.setattr(
+        Split, "folds", lambda *given: seen.append((given[0].order, found := folds(*given))) or found
+    )
     C45Classifier().fit(COLOURS.assign(day=range(20, 0, -1)), LIKED, order="day")
-    assert seen and all(train.min() > test.max() for train, test in seen)
+    assert seen and all(days[train].max() < days[test].min() for days, pairs in seen for train, test in pairs)
 
 
 def test_items_are_learned_without_scikit_learn():

@@ -56,7 +56,7 @@ def customers(n_rows, seed=0):
     return X, np.where(rng.logistic(size=n_rows) < odds - 0.5, "left", "stayed")
 
 
-@pytest.fixture(scope="module", params=[600, 5000], ids=["with practice", "without"])
+@pytest.fixture(scope="module", params=[600, 5000], ids=["taught", "without"])
 def fitted(request):
     X, y = customers(request.param)
     return ScorecardClassifier().fit(X, y), X, y
@@ -70,7 +70,7 @@ def large():
 
 @pytest.mark.parametrize(
     "choices",
-    [{}, {"focus": "left"}, {"focus": "left", "threshold": 0.2}, {"class_weight": "balanced"}],
+    [{}, {"focus": "stayed"}, {"focus": "left", "threshold": 0.2}, {"class_weight": "balanced"}],
     ids=str,
 )
 def test_points_added_by_hand_give_the_prediction(choices):
@@ -80,7 +80,7 @@ def test_points_added_by_hand_give_the_prediction(choices):
     assert model.points(new).tolist() == totals.tolist()
     assert looked_up["prediction"].tolist() == model.predict(new).tolist()
     assert (looked_up.filter(like="probability").to_numpy() == model.predict_proba(new)).all()
-    assert looked_up[f"probability[{choices.get('focus', 'stayed')}]"].sort_index().is_monotonic_increasing
+    assert looked_up[f"probability[{choices.get('focus', 'left')}]"].sort_index().is_monotonic_increasing
 
 
 def test_three_classes_have_a_total_each():

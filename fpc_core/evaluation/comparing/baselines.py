@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import softmax
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.svm import SVC
 
@@ -10,9 +9,11 @@ from fpc_core.evaluation.judging.scores import Outcome
 from fpc_core.items.kinds import learn_features
 from fpc_core.items.recipe import Recipe
 from fpc_core.learners.blas import one_blas_thread
+from fpc_core.learners.calibration import MARGINS, Scaling
 from fpc_core.learners.linear import by_class
-from fpc_core.learners.svm.fitting import fit_scale
-from fpc_core.learners.training import Training, unweighted
+from fpc_core.learners.logistic import log_chances, one_hot
+from fpc_core.learners.split import Part
+from fpc_core.learners.training import Training
 from fpc_core.messages.notes import Note
 from fpc_core.patterns.bitsets import ItemBits
 from fpc_core.runtime.cancel import checkpoint
@@ -33,14 +34,20 @@ def numeric_columns(train: pd.DataFrame, test: pd.DataFrame) -> tuple[np.ndarray
 
 
 def forest_outcome(
-    train: pd.DataFrame, labels: np.ndarray, test: pd.DataFrame, weights: np.ndarray
+    train: pd.DataFrame,
+    labels: np.ndarray,
+    test: pd.DataFrame,
+    weights: np.ndarray,
+    counts: np.ndarray | None = None,
 ) -> Outcome:
     known, unknown = numeric_columns(train, test)
-    row_weights = weights[labels] if (weights != 1).any() else None
+    row_weights = weights[labels] * (1 if counts is None else counts)
     forest, step = RandomForestClassifier(warm_start=True, random_state=0), 50 if known.size < 200_000 else 2
     for trees in range(step, FOREST_TREES + 1, step):  # In steps, so that it can be cancelled.
         checkpoint()
-        forest.set_params(n_estimators=trees).fit(known, labels, sample_weight=row_weights)
+        forest.set_params(n_estimators=trees).fit(
+            known, labels, sample_weight=row_weights if (row_weights != 1).any() else None
+        )
     votes = np.zeros((len(test), len(weights)))
     votes[:, forest.classes_] = forest.predict_proba(unknown)
     return Outcome(votes.argmax(axis=1), votes, sum(tree.get_n_leaves() for tree in forest))
@@ -49,18 +56,19 @@ def forest_outcome(
 @one_blas_thread()
 def rbf_outcome(training: Training, test: ItemBits, weights: np.ndarray) -> Outcome:
     """C and the scale of the probabilities come from three inner folds, as the linear SVM's do."""
-    part = training.take(training.split.sample(training.table.labels, _RBF_ROWS))
+    part = training.sample(_RBF_ROWS)
     known, labels = _matrix(part.table), part.table.labels
     gamma = 1 / max(float(known.var(axis=0).sum()), 1e-9)
 
-    def answer(cost: float, rows: np.ndarray, unknown: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def answer(cost: float, train: Part, unknown: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Predicted classes, and scores by class."""
         checkpoint()
-        scores = np.full((len(unknown), len(weights)), -1.0)
+        rows, scores = train.rows, np.full((len(unknown), len(weights)), -1.0)
+        sizes = weights[labels[rows]] * (1 if train.weights is None else train.weights)
         if len(present := np.unique(labels[rows])) < 2:
             return np.full(len(unknown), present[0]), scores
         model = SVC(C=cost, kernel="precomputed")
-        model.fit(_rbf(known[rows], known[rows], gamma), labels[rows], sample_weight=weights[labels[rows]])
+        model.fit(_rbf(known[rows], known[rows], gamma), labels[rows], sample_weight=sizes)
         predicted = np.empty(len(unknown), np.int64)
         for at in range(0, len(unknown), _RBF_ROWS):
             kernel = _rbf(unknown[at : at + _RBF_ROWS], known[rows], gamma)
@@ -71,21 +79,23 @@ def rbf_outcome(training: Training, test: ItemBits, weights: np.ndarray) -> Outc
             )
         return predicted, scores
 
-    tuning = part.split.sample(labels, _RBF_TUNING_ROWS)
-    pairs = [
-        (tuning[inner], tuning[out]) for inner, out in part.split.take(tuning).inner_folds(labels[tuning], 3)
-    ]
-    truth = labels[np.concatenate([out for _, out in pairs])]
+    pairs = part.split.held_out(labels, part.table.weights, 3, _RBF_TUNING_ROWS)
+    targets = np.hstack([one_hot(labels[out.rows], len(weights), out.weights) for _, out in pairs])
     tried = [
         [
             np.concatenate(both)
-            for both in zip(*(answer(cost, inner, known[out]) for inner, out in pairs), strict=True)
+            for both in zip(*(answer(cost, inner, known[out.rows]) for inner, out in pairs), strict=True)
         ]
         for cost in _RBF_COSTS
     ]
-    best = int(np.argmax([(predicted == truth) @ weights[truth] for predicted, _ in tried]))
-    predicted, scores = answer(_RBF_COSTS[best], np.arange(len(labels)), _matrix(test))
-    probabilities = unweighted(softmax(fit_scale(tried[best][1], truth, weights) * scores, axis=1), weights)
+    each = np.arange(targets.shape[1])
+    best = int(np.argmax([targets[predicted, each] @ weights[predicted] for predicted, _ in tried]))
+    predicted, scores = answer(
+        _RBF_COSTS[best], Part(np.arange(len(labels)), part.table.weights), _matrix(test)
+    )
+    scored = slice(int(len(weights) == 2), None)
+    scaling = Scaling.fit(tried[best][1].T[scored], targets, MARGINS)
+    probabilities = np.exp(log_chances(scaling.of_scores(scores.T[scored]))).T
     note = Note("sampled", f"The RBF kernel learns from a sample of {_RBF_ROWS:,} training rows.")
     return Outcome(predicted, probabilities, len(test.bits), (note,) * (training.table.n_rows > _RBF_ROWS))
 

@@ -7,6 +7,7 @@ from fpc_core.evaluation.folds import Fold, Folds
 from fpc_core.evaluation.judging.cautions import own_cuts
 from fpc_core.evaluation.judging.scores import OutOfFold
 from fpc_core.evaluation.judging.statistics import standard_error
+from fpc_core.learners.examples import Examples
 from fpc_core.models.scorecard import ScorecardClassifier
 from fpc_core.runtime.request import Progress
 
@@ -30,4 +31,5 @@ def card_curve(folds: Folds, model: ScorecardClassifier | None, progress: Progre
 
 def _predict_by_size(fold: Fold, model: ScorecardClassifier) -> np.ndarray:
     train = fold.train
-    return model.predict_by_size(train.frame, train.classes, train.labels, fold.test_frame, train.split)
+    examples = Examples(train.frame, train.classes, train.labels, train.split, train.weights)
+    return model.predict_by_size(examples, fold.test_frame)

@@ -10,15 +10,12 @@ from scipy.special import softmax
 from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.evaluation.folds import Fold
 from fpc_core.evaluation.judging.scores import Outcome
-from fpc_core.evaluation.learning_set import LearningSet, filtered
-from fpc_core.learners.c45.growing import pattern_tree
-from fpc_core.learners.feature_sets import feature_set, learn, smoothed, svm_cost
+from fpc_core.evaluation.learning_set import LearningSet
+from fpc_core.learners.feature_sets import calibrated, feature_set, learn, tuned_under
 from fpc_core.learners.linear import by_class
-from fpc_core.learners.svm.fitting import Features, temperature
 from fpc_core.learners.training import Rows, Training, class_weights, unweighted
 from fpc_core.messages.errors import Cancelled, FPCError
 from fpc_core.models.registry import make_model
-from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.settings.declaration import Stage
 from fpc_core.settings.learning import Settings
 
@@ -34,7 +31,7 @@ class Trial:
     peeked
         Rows from which cuts, mining and selection come instead, the test rows among them.
     wants_probabilities
-        They need inner folds, which triple the work. Accuracy does without.
+        For a tree or a given C they need inner folds, which accuracy does without.
     """
 
     fold: Fold
@@ -53,7 +50,7 @@ class Trial:
             return self.fold.train.training(self.settings), self.fold.test_rows(self.settings)
         whole = self.peeked.training(self.settings)
         places = np.searchsorted(self.peeked.positions, self.fold.train.positions)
-        return whole.take(places), Rows(whole.vocabulary, self.fold.test_frame)
+        return whole.part(places, self.fold.train.weights), Rows(whole.vocabulary, self.fold.test_frame)
 
 
 def majority(trial: Trial) -> Outcome:
@@ -69,26 +66,22 @@ def on_features(name: str, classifier: str, trial: Trial) -> Outcome:
     settings, weights, (training, rows) = trial.settings, trial.weights, trial.encoded()
     itemsets, notes = _features(trial.peeked or trial.fold.train, name, settings, trial.lowest)
 
-    def fit() -> np.ndarray:
-        return learn(training, name, settings, itemsets, weights).class_scores(rows)
+    given = training, name, settings, itemsets, weights, trial.peeked is not None
 
-    again = _chosen_again(trial, name, training, itemsets)
-    if classifier == "c45" and trial.wants_probabilities:
-        tree = pattern_tree(training.table, itemsets, weights)
-        scores = (smoothed(tree, training, again, weights) if is_calibrated(name) else tree).probabilities(
-            rows
-        )
-        return Outcome(scores.argmax(axis=1), unweighted(scores, weights), len(itemsets), notes)
+    def answer() -> tuple[np.ndarray, np.ndarray | None]:
+        head, lifts = learn(*given), weights
+        if not trial.wants_probabilities:
+            return head.class_scores(rows).argmax(axis=1), None
+        if classifier == "svm" or is_calibrated(name):
+            head, lifts = calibrated(head, *given)
+        chances = head.probabilities(rows)
+        return chances.argmax(axis=1), unweighted(chances, lifts)
+
     if name == "Pat_All" or trial.peeked:
-        scores = fit()
-    else:  # Neighbouring supports often select the very same patterns.
-        learning = settings.key(Stage.ITEMS), classifier, settings.C, settings.class_weight
-        scores = trial.fold.once(("scores", name, learning, itemsets.tobytes()), fit)
-    probabilities = None
-    if trial.wants_probabilities:
-        scale = temperature(training, again, svm_cost(training, name, settings, itemsets, weights), weights)
-        probabilities = unweighted(softmax(scale * scores, axis=1), weights)
-    return Outcome(scores.argmax(axis=1), probabilities, len(itemsets), notes)
+        return Outcome(*answer(), len(itemsets), notes)
+    # Neighbouring supports often select the very same patterns.
+    key = name, tuned_under(settings).key(Stage.LEARNING), trial.wants_probabilities, itemsets.tobytes()
+    return Outcome(*trial.fold.once(("answer", *key), answer), len(itemsets), notes)
 
 
 def is_calibrated(name: str) -> bool:
@@ -106,28 +99,6 @@ def _features(
     return training.with_items(selected), () if selected.complete else selected.notes[:1]
 
 
-def _chosen_again(trial: Trial, name: str, training: Training, itemsets: np.ndarray) -> Features:
-    """Features that the labels chose are chosen again in each inner fold, or a model would seem too sure."""
-    settings = trial.settings
-
-    def mined(inner: Training, wanted: Settings) -> Patterns:
-        shared = [own for own, _ in training.inner_folds]
-        if inner not in shared:
-            return inner.mine(wanted)
-        key = ("inner", shared.index(inner), wanted.key(Stage.MINING))
-        return trial.fold.train.once(key, lambda: inner.mine(wanted))
-
-    def features(inner: Training) -> np.ndarray:
-        if trial.peeked is None and name == "Item_FS":
-            return feature_set(inner, name, settings)[0]
-        if trial.peeked is None and name == "Pat_FS" and len(itemsets) > len(training.table.bits):
-            found = filtered(lambda wanted: mined(inner, wanted), settings, trial.lowest)
-            return feature_set(inner, name, settings, found)[0]
-        return itemsets
-
-    return features
-
-
 def rbf(trial: Trial) -> Outcome:
     from fpc_core.evaluation.comparing.baselines import rbf_outcome
 
@@ -139,7 +110,7 @@ def forest(trial: Trial) -> Outcome:
     from fpc_core.evaluation.comparing.baselines import forest_outcome
 
     train = trial.fold.train
-    return forest_outcome(train.frame, train.labels, trial.fold.test_frame, trial.weights)
+    return forest_outcome(train.frame, train.labels, trial.fold.test_frame, trial.weights, train.weights)
 
 
 def model(name: str, trial: Trial) -> Outcome:

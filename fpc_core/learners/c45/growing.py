@@ -19,7 +19,7 @@ _MAX_DEPTH = 200
 def pattern_tree(table: ItemBits, itemsets: np.ndarray, class_weights: np.ndarray) -> Tree:
     """A tree whose tests are these patterns. Class weights decide what its leaves say."""
     splitter = PatternSplitter(table, itemsets, MIN_ROWS)
-    root = C45(splitter, table.labels, class_weights, CONFIDENCE, MIN_ROWS).learn()
+    root = C45(splitter, table, class_weights, CONFIDENCE, MIN_ROWS).learn()
     tests = [node for node in root.walk() if node.children]
     used, places = np.unique(np.array([node.column for node in tests], np.int64), return_inverse=True)
     for node, place in zip(tests, places.tolist(), strict=True):
@@ -30,20 +30,22 @@ def pattern_tree(table: ItemBits, itemsets: np.ndarray, class_weights: np.ndarra
 @dataclass(frozen=True)
 class C45:
     splitter: Splitter
-    labels: np.ndarray
+    table: ItemBits  # For its labels and weights.
     class_weights: np.ndarray
     confidence: float | None
     min_rows: int
 
     def learn(self) -> Node:
-        rows, weights = np.arange(len(self.labels)), self.class_weights[self.labels]
+        rows, weights = np.arange(self.table.n_rows), self.class_weights[self.table.labels]
+        if self.table.weights is not None:
+            weights = weights * self.table.weights
         root = self._grow(rows, weights, 0)[0]
         if self.confidence is not None:
             self._prune(root, rows, weights)
         return root
 
     def _counts(self, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        return np.bincount(self.labels[rows], weights, len(self.class_weights)).astype(float)
+        return np.bincount(self.table.labels[rows], weights, len(self.class_weights)).astype(float)
 
     def _divide(
         self, node: Node, rows: np.ndarray, weights: np.ndarray
@@ -59,7 +61,8 @@ class C45:
         checkpoint()
         counts = self._counts(rows, weights)
         errors = counts.sum() - counts.max()
-        can_split = errors > 1e-6 and len(rows) >= 2 * self.min_rows and depth < _MAX_DEPTH
+        size = len(rows) if self.table.weights is None else self.table.weights[rows].sum()
+        can_split = errors > 1e-6 and size >= 2 * self.min_rows and depth < _MAX_DEPTH
         test = self.splitter.best(rows, weights) if can_split else None
         if test is None:
             return Node(counts), errors

@@ -7,7 +7,7 @@ import numpy as np
 
 from fpc_core.items.cuts import cut_between
 from fpc_core.learners.training import Rows
-from fpc_core.patterns.bitsets import ItemBits
+from fpc_core.patterns.bitsets import NO_ITEM, ItemBits
 from fpc_core.patterns.measures import information_gain
 from fpc_core.runtime.kernel import inlined, kernel
 
@@ -46,10 +46,9 @@ class PatternSplitter:
             mask[rows] = True
             within = table.pack_rows(mask)
         counts = table.count(self.itemsets, within)
-        matched = counts.sum(axis=1)
-        allowed = np.flatnonzero(np.minimum(matched, len(rows) - matched) >= self.min_rows)
-        sizes = np.bincount(self.table.labels[rows], minlength=counts.shape[1])
-        share = matched[allowed] / len(rows)
+        matched, sizes = counts.sum(axis=1), table.count(np.array([[NO_ITEM]]), within)[0]
+        allowed = np.flatnonzero(np.minimum(matched, sizes.sum() - matched) >= self.min_rows)
+        share = matched[allowed] / sizes.sum()
         spreads = -share * np.log2(share) - (1 - share) * np.log2(1 - share)
         best = _best_ratio(information_gain(counts[allowed], sizes), spreads, np.ones(len(allowed), bool))
         return None if best is None else (int(allowed[best]), None, 2)
@@ -62,7 +61,8 @@ class PatternSplitter:
 class ColumnSplitter:
     """Tests are a cut on a number, or a branch for each category. Columns are numbered as in `Tree`."""
 
-    def __init__(self, table: Rows, labels: np.ndarray, n_classes: int, min_rows: int) -> None:
+    def __init__(self, table: Rows, known: ItemBits, min_rows: int) -> None:
+        labels = known.labels
         features, n_items = table.vocabulary.features, len(table.vocabulary.items)
         self.columns = np.zeros((len(features) + n_items, len(labels)))
         for at, feature in enumerate(features):
@@ -75,8 +75,8 @@ class ColumnSplitter:
         self.is_number = np.array([feature.is_numeric for feature in features] + [False] * n_items)
         self.is_flag = np.array([np.isin(column[~np.isnan(column)], (0, 1)).all() for column in self.columns])
         # A category with a value for nearly every row has a gain that would swamp the average.
-        self.averaged = self.arities < 0.3 * len(labels)
-        self.labels, self.n_classes, self.min_rows = labels, n_classes, min_rows
+        self.averaged = self.arities < 0.3 * known.total
+        self.labels, self.n_classes, self.min_rows = labels, len(known.class_counts), min_rows
 
     def best(self, rows: np.ndarray, weights: np.ndarray) -> Test | None:
         arities = np.where(self.is_number, 2 * self.is_flag, np.maximum(self.arities, 1))

@@ -12,7 +12,7 @@ from fpc_core.items.item import Item
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.head import Head, Program, Shape, are_ids, renumbered
 from fpc_core.learners.smoothing import Forecast, Smoothing, base_rates
-from fpc_core.learners.training import Rows
+from fpc_core.learners.training import Rows, Training
 from fpc_core.patterns.bitsets import NO_ITEM
 from fpc_core.patterns.pattern_set import words
 from fpc_core.runtime.cancel import checkpoint
@@ -87,7 +87,7 @@ class Tree(Head):
     def probabilities(self, rows: Rows) -> np.ndarray:
         return self.forecast(rows)(self.smoothing)
 
-    def forecast(self, rows: Rows) -> Forecast:
+    def forecast(self, rows: Rows | Training) -> Forecast:
         reached = [
             (weights, which, np.full(len(which), self._places[self._end_of(path)]))
             for _, which, weights, path in self.leaves(rows)
@@ -214,7 +214,7 @@ class Tree(Head):
         return pd.DataFrame(records, columns=["parent", "depth", "test", "leaf", "class", "rows", "right"])
 
     def leaves(
-        self, rows: Rows
+        self, rows: Rows | Training
     ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, list[tuple[Node, int]]]]:
         """For each leaf that rows reach: its counts, those rows, the share of each, and the path."""
         columns: dict[int, np.ndarray] = {}
@@ -267,7 +267,7 @@ class Tree(Head):
             return are_ids(self._columns, vocabulary.features + vocabulary.items)
         return super().is_sound(vocabulary, n_classes) and are_ids(self._columns, range(len(self.itemsets)))
 
-    def _values(self, rows: Rows, column: int) -> np.ndarray:
+    def _values(self, rows: Rows | Training, column: int) -> np.ndarray:
         if self.itemsets is not None:
             return rows.table.unpack(rows.table.cover(self.itemsets[[column]]))[0]
         item = column - len(rows.vocabulary.features)

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from fpc_core.learners.card.problem import Limits, Pattern
-from fpc_core.learners.card.weights import RIDGE, Card, newton, sums
+from fpc_core.learners.card.weights import RIDGE, Card, sums
+from fpc_core.learners.logistic import fit_logistic
 from fpc_core.patterns.bitsets import pad_itemsets
 
 _BEAM_WORDS = 150_000  # The work for one level of the search, which sets the beam's width.
 _NARROWEST, _WIDEST = 6, 64
-# Nominees of each length from each half, and the z that confirms one. Most are luck, unless the table is
+# Nominees of each length from each half, and the z that confirms one. Most are noise, unless the table is
 # tangled: then each of many may say little until the others are on the card.
 _WARY, _TANGLED = (2, 2.5), (32, 0.5)
 
@@ -28,7 +29,11 @@ class Nominee:
 def nominees(card: Card) -> list[Nominee]:
     """The best of a beam search on each half's residuals, from nothing and from the card's own lines."""
     problem = card.problem
-    if problem.limits.max_length == 1 or not len(problem.limits.joinable) or np.ptp(problem.halves) == 0:
+    if (
+        problem.limits.max_length == 1
+        or not len(problem.limits.joinable)
+        or not problem.halves.any(axis=1).all()
+    ):
         return []
     return [nominee for half in (0, 1) for nominee in _search(card, half)]
 
@@ -37,8 +42,9 @@ def _search(card: Card, half: int) -> list[Nominee]:
     problem, limits = card.problem, card.problem.limits
     rows, table = problem.half_tables[half]
     chances, bits = card.chances[:, rows], table.bits[limits.joinable]
-    slopes = table.spread((_outcomes(card, rows) - chances).astype(np.float32))
-    curvatures = table.spread((chances * (1 - chances)).astype(np.float32))
+    weights = problem.halves[half, rows]
+    slopes = table.spread((weights * (_outcomes(card, rows) - chances)).astype(np.float32))
+    curvatures = table.spread((weights * chances * (1 - chances)).astype(np.float32))
     totals = curvatures.sum(axis=1)[:, None, None] + 1e-9
     width = int(np.clip(_BEAM_WORDS // (bits.size * problem.width), _NARROWEST, _WIDEST))
     near = [*card.patterns, *(line - {item} for line in card.patterns for item in sorted(line))]
@@ -96,14 +102,15 @@ def is_confirmed(card: Card, nominee: Nominee) -> bool:
     rows, table = card.problem.half_tables[1 - nominee.half]
     chances = card.chances[nominee.column, rows].clip(1e-9, 1 - 1e-9)
     outcomes, offset = _outcomes(card, rows)[nominee.column], np.log(chances / (1 - chances))
-    targets, pattern = np.vstack([1 - outcomes, outcomes]), nominee.pattern
+    targets = np.vstack([1 - outcomes, outcomes]) * card.problem.halves[1 - nominee.half, rows]
+    pattern = nominee.pattern
     least_z = (_TANGLED if card.problem.limits.is_tangled else _WARY)[1]
     singles = [frozenset([item]) for item in sorted(pattern)]
     for part in singles[:1] if len(pattern) == 2 else [pattern - single for single in singles]:
         terms = pad_itemsets([*dict.fromkeys([frozenset(), *singles, part]), pattern])
         design = table.unpack(table.cover(terms)).astype(float)
-        shorter = newton(design[:-1], targets, offset)
-        longer = newton(design, targets, offset, np.vstack([shorter.weights, [0]]))
+        shorter = fit_logistic(design[:-1], targets, RIDGE, offset)
+        longer = fit_logistic(design, targets, RIDGE, offset, np.vstack([shorter.weights, [0]]))
         saved = np.vdot(targets, longer.logs - shorter.logs)
         if 2 * saved < least_z**2 or (longer.weights[-1, 0] > 0) != nominee.is_for:
             return False

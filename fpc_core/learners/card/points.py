@@ -36,7 +36,7 @@ def points_card(
     for own in np.eye(problem.width) if problem.width > MOST_CLASSES_ON_ONE_LIST else [1]:
         for line, worth in _in_ranges(dict(zip(lines, whole * own, strict=True)), reader).items():
             points[line] = points.get(line, 0) + worth
-    return _laid_out(points, base, scale, reader, len(problem.labels))
+    return _laid_out(points, base, scale, reader, problem.weights)
 
 
 def _rounded(
@@ -89,7 +89,7 @@ def _worded(item: Item, reader: ItemReader) -> Item:
 
 
 def _laid_out(
-    points: Points, base: np.ndarray, scale: float, reader: ItemReader, n_rows: int
+    points: Points, base: np.ndarray, scale: float, reader: ItemReader, row_weights: np.ndarray
 ) -> tuple[Vocabulary, Linear]:
     """Lines stand under their first column, and the columns that move the total most come first."""
     # Equal names are the same test: `x = 2` can be a code or a range.
@@ -103,14 +103,15 @@ def _laid_out(
     for line, worth in points.items():
         own = tuple(sorted(ids[item.name] for item in line))
         by_ids[own] = by_ids.get(own, 0) + worth
-    passed = np.array([reader.passes(item)[:n_rows] for item in vocabulary.items]).reshape(-1, n_rows)
-    counts = {own: int(passed[list(own)].all(axis=0).sum()) for own, worth in by_ids.items() if worth.any()}
+    n_rows, sizes = len(row_weights), row_weights if (row_weights % 1).any() else row_weights.astype(np.int64)
+    passed = np.array([reader.passes(item)[:n_rows] for item in vocabulary.items], bool).reshape(-1, n_rows)
+    counts = {own: passed[list(own)].all(axis=0) @ sizes for own, worth in by_ids.items() if worth.any()}
     sway, owners = np.zeros(len(features)), vocabulary.owners
     for own, count in counts.items():
-        sway[owners[own[0]]] += np.abs(by_ids[own]).max() * math.sqrt(count * (n_rows - count))
+        sway[owners[own[0]]] += np.abs(by_ids[own]).max() * math.sqrt(count * max(sizes.sum() - count, 0))
     lines = sorted(counts, key=lambda own: (-sway[owners[own[0]]], owners[own[0]], len(own), own))
     weights = scale * np.array([by_ids[own] for own in lines]).reshape(-1, len(base))
-    tally = Tally(n_rows, np.array([counts[own] for own in lines], np.int64), passed.sum(axis=1))
+    tally = Tally(sizes.sum().item(), np.array([counts[own] for own in lines], sizes.dtype), passed @ sizes)
     return vocabulary, Linear(
         pad_itemsets(lines), weights + 0.0, scale * base + 0.0, tally=tally, scale=scale
     )

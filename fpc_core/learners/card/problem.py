@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from fpc_core.items.condition_parser import ItemReader, read_conditions
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.boosting import LONGEST, held_out_losses
 from fpc_core.learners.training import Training
@@ -28,6 +29,11 @@ class Dropped:
 
     features: frozenset[str]
     matched: np.ndarray
+
+    @classmethod
+    def read(cls, text: str, reader: ItemReader) -> Self:
+        items = read_conditions([text], reader)
+        return cls(frozenset(item.feature for item in items), reader.matches(items))
 
     def rules_out(self, features: set[str], matched: np.ndarray) -> bool:
         """The line itself, its mirror, and the like of either with another cut or one more condition."""
@@ -61,10 +67,8 @@ class Limits:
     ) -> Self:
         table, vocabulary = training.table, training.vocabulary
         rarest = table.class_counts[table.class_counts > 0].min()
-        least_rows = int(np.clip(min(table.n_rows // 10, rarest), 1, _LEAST_ROWS))
-        least_gain = max(
-            _taught_gain(training, rng) if is_taught else _LEAST_GAIN, _GAIN_A_ROW * table.n_rows
-        )
+        least_rows = int(np.clip(min(table.total // 10, rarest), 1, _LEAST_ROWS))
+        least_gain = max(_taught_gain(training, rng) if is_taught else _LEAST_GAIN, _GAIN_A_ROW * table.total)
         plain = np.flatnonzero([item.test != "differs" for item in vocabulary.items])
         alone = np.intersect1d(_lone_items(training, least_rows), plain)
         joinable = np.intersect1d(shortlist(training.source, _JOINABLE), plain)
@@ -84,10 +88,10 @@ class Limits:
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """`table` has the training rows in order, and then any practice rows.
+    """`table` has the training rows in order, and then any synthetic rows.
 
     `targets` holds each class's weight in each row. `labels` and `halves` are those of the training rows;
-    a half is 0 or 1. `offset` is added to every score.
+    `halves` gives each one's weight in each half. `offset` is added to every score.
     """
 
     table: ItemBits
@@ -107,8 +111,18 @@ class Problem:
         return self.table.pack_rows(np.arange(self.table.n_rows) < len(self.labels))
 
     @cached_property
+    def weights(self) -> np.ndarray:
+        """Of the training rows."""
+        return self.halves.sum(axis=0)
+
+    @cached_property
+    def bit_weights(self) -> np.ndarray:
+        weights = np.pad(self.weights, (0, self.table.n_rows - len(self.labels)))
+        return self.table.spread(weights.astype(np.float32))
+
+    @cached_property
     def half_tables(self) -> list[tuple[np.ndarray, ItemBits]]:
-        parts = [np.flatnonzero(self.halves == half) for half in (0, 1)]
+        parts = [np.flatnonzero(half) for half in self.halves]
         return [(rows, self.table.take(rows)) for rows in parts]
 
     def covers(self, patterns: Sequence[Iterable[int]]) -> np.ndarray:
@@ -125,13 +139,13 @@ class Problem:
         return replace(self, targets=targets, offset=offset, labels=(self.labels == label).astype(np.int64))
 
     def take(self, rows: np.ndarray) -> Self:
-        """Some rows, in order, of a problem with no practice rows."""
-        by_row = self.targets[:, rows], self.offset[rows], self.labels[rows], self.halves[rows]
+        """Some rows, in order, of a problem with no synthetic rows."""
+        by_row = self.targets[:, rows], self.offset[rows], self.labels[rows], self.halves[:, rows]
         return type(self)(self.table.take(rows), *by_row, self.limits)
 
 
 def _taught_gain(training: Training, rng: np.random.Generator) -> float:
-    """Practice rows take most of the luck out of a gain, unless the teacher itself has found nothing."""
+    """Synthetic rows take most of the noise out of a gain, unless the teacher itself has found nothing."""
     losses = held_out_losses(training, 2, rng) + held_out_losses(training, LONGEST, rng)
     return _TAUGHT_GAIN if losses[0] - min(losses) > _SIGNAL_NATS else _DOUBTED_GAIN
 
@@ -147,7 +161,7 @@ def _lone_items(training: Training, least_rows: int) -> np.ndarray:
     table, mirrors = training.table, _mirrors(training.vocabulary, training.table)
     counts, items = table.count(table.singles()).sum(axis=1), np.arange(len(mirrors))
     is_rarer = (counts < counts[mirrors]) | ((counts == counts[mirrors]) & (items > mirrors))
-    is_common = np.minimum(counts, table.n_rows - counts) >= least_rows
+    is_common = np.minimum(counts, table.total - counts) >= least_rows
     return items[((mirrors == NO_ITEM) | is_rarer) & is_common]
 
 

@@ -53,8 +53,8 @@ def _are_sound(
     n_rows, limits = len(problem.labels), problem.limits
     values, cuts = reader.values(name)[:n_rows], _cuts([line for line in lines if len(line) == 1])
     edges = [cut for own, cut in cuts if own == name]
-    between = np.bincount(np.searchsorted(edges, values[~np.isnan(values)]), minlength=len(edges) + 1)
-    return min(between.min(), matched[:, :n_rows].sum(axis=1).min()) >= limits.least_rows and not any(
+    between = np.bincount(np.searchsorted(edges, values), problem.weights * ~np.isnan(values), len(edges) + 1)
+    return min(between.min(), (matched[:, :n_rows] @ problem.weights).min()) >= limits.least_rows and not any(
         dropped.rules_out({item.feature for item in line}, rows[:n_rows])
         for line, rows in zip(moved, matched, strict=True)
         for dropped in limits.dropped

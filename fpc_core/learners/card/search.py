@@ -10,7 +10,7 @@ from fpc_core.learners.card.weights import RIDGE, Card, sums
 
 _FINALISTS, _SWAPS, _LINES_A_SEARCH = 200, 2, 4
 _LENGTH_PENALTY = 1.1  # An item more must improve the fit by this factor.
-_ROWS_A_LINE = 5  # With this many rows of each class for each line, a faultless card is no luck.
+_ROWS_A_LINE = 5  # With this many rows of each class for each line, a faultless card is no accident.
 
 
 def grow(card: Card, most: int) -> Iterator[Card]:
@@ -60,7 +60,9 @@ def pruned(card: Card) -> Card:
 def _is_faultless(card: Card) -> bool:
     labels = card.problem.labels
     is_right = card.fitted.logs[:, : len(labels)].argmax(axis=0) == labels
-    return bool(is_right.all()) and np.bincount(labels).min() >= _ROWS_A_LINE * len(card.patterns)
+    return bool(is_right.all()) and np.bincount(labels, card.problem.weights).min() >= _ROWS_A_LINE * len(
+        card.patterns
+    )
 
 
 def _best_addition(card: Card, confirmed: list[Pattern], proposed: list[Nominee]) -> Card | None:
@@ -101,8 +103,9 @@ def _is_new(card: Card, cover: np.ndarray) -> bool:
     problem = card.problem
     covers = np.vstack([card.covers, cover]) & problem.real_rows
     shared = np.bitwise_count(covers[:, None] & covers).sum(axis=2).astype(float)
-    unlike = shared[-1, -1] + np.diag(shared)[:-1] - 2 * shared[-1, :-1]
-    if np.minimum(unlike, len(problem.labels) - unlike).min() < problem.limits.least_rows:
+    sizes = sums(covers[[0, -1]], covers, problem.bit_weights[None])[0]
+    unlike = sizes[0, -1] + sizes[0, :-1] - 2 * sizes[1, :-1]
+    if np.minimum(unlike, sizes[0, 0] - unlike).min() < problem.limits.least_rows:
         return False
     explained = shared[-1, :-1] @ np.linalg.lstsq(shared[:-1, :-1], shared[-1, :-1])[0]
     return bool(shared[-1, -1] - explained > 1e-3)

@@ -5,58 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from fpc_core.learners.card.problem import Pattern, Problem
-from fpc_core.learners.logistic import log_chances
+from fpc_core.learners.logistic import Fitted, fit_logistic
 from fpc_core.patterns.kernels.intrinsics import masked_sum
-from fpc_core.runtime.cancel import checkpoint
 from fpc_core.runtime.kernel import kernel
 from fpc_core.runtime.lazy import cached_property
 
 RIDGE = 0.3
-_BASE_RIDGE = 0.01
-_CLOSE_ENOUGH = 0.01  # In nats.
-
-
-@dataclass(frozen=True, eq=False)
-class Fitted:
-    """`weights` are terms by scored classes, and `logs` every class's log chance in each row."""
-
-    weights: np.ndarray
-    logs: np.ndarray
-    loss: float
-
-
-def newton(
-    design: np.ndarray, targets: np.ndarray, offset: np.ndarray, start: np.ndarray | None = None
-) -> Fitted:
-    """Ridge logistic regression on a handful of terms, of which the first is the base."""
-    width, totals = 1 if len(targets) == 2 else len(targets), targets.sum(axis=0)
-    ridge = np.array([_BASE_RIDGE] + [RIDGE] * (len(design) - 1))
-
-    def at(weights: np.ndarray) -> Fitted:
-        logs = log_chances(weights.T @ design + offset)
-        return Fitted(weights, logs, float((ridge @ weights**2).sum() / 2 - np.vdot(targets, logs)))
-
-    fitted = at(np.zeros((len(design), width)) if start is None else start)
-    for _ in range(50):
-        checkpoint()
-        chances = np.exp(fitted.logs[-width:])
-        slope = ((targets[-width:] - totals * chances) @ design.T - ridge * fitted.weights.T).ravel()
-        step = np.linalg.solve(_curvature(design, chances, totals) + np.diag(np.tile(ridge, width)), slope)
-        if step @ slope / 2 < _CLOSE_ENOUGH:
-            break
-        step = step.reshape(width, -1).T
-        while (better := at(fitted.weights + step)).loss > fitted.loss:
-            step = step / 2
-        fitted = better
-    return fitted
-
-
-def _curvature(design: np.ndarray, chances: np.ndarray, totals: np.ndarray) -> np.ndarray:
-    blocks = np.empty((len(chances), len(design), len(chances), len(design)))
-    for a, own in enumerate(chances):
-        for b in range(a + 1):
-            blocks[a, :, b] = blocks[b, :, a] = (design * (totals * own * ((a == b) - chances[b]))) @ design.T
-    return blocks.reshape(len(chances) * len(design), -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +22,7 @@ class Card:
     @cached_property
     def fitted(self) -> Fitted:
         problem = self.problem
-        return newton(problem.design(self.patterns), problem.targets, problem.offset, self.start)
+        return fit_logistic(problem.design(self.patterns), problem.targets, RIDGE, problem.offset, self.start)
 
     @property
     def loss(self) -> float:

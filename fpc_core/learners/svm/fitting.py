@@ -1,24 +1,17 @@
-"""A linear SVM on patterns: one class against the rest, with C and probabilities from inner folds."""
+"""A linear SVM on patterns: one class against the rest."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
-from scipy.special import log_softmax
 
-from fpc_core.learners.linear import Linear, by_class
+from fpc_core.learners.linear import Linear
 from fpc_core.learners.svm.kernel import Design, centred, descend, hash_rows, merge_rows
 from fpc_core.learners.svm.newton import newton
-from fpc_core.learners.training import Training
 from fpc_core.patterns.bitsets import ItemBits, transpose
 from fpc_core.runtime.cancel import checkpoint
 from fpc_core.runtime.kernel import for_kernel
 
-Features = Callable[[Training], np.ndarray]
-
-# C as a multiple of 1 / (a row's mean squared length), so that one scale suits any number of features.
-STRENGTHS = (0.25, 1.0, 4.0, 16.0, 64.0)
 _MAX_EPOCHS = 200
 _STEP_WORDS = 30_000_000
 _TOLERANCE = 0.1
@@ -36,52 +29,6 @@ class Cost:
 
 def fit_svm(table: ItemBits, itemsets: np.ndarray, cost: Cost, class_weights: np.ndarray) -> Linear:
     return next(svm_path(table, itemsets, [cost], class_weights))
-
-
-def choose_cost(training: Training, itemsets: np.ndarray, class_weights: np.ndarray) -> Cost:
-    """The strength with the least squared hinge loss on inner folds."""
-    costs = [Cost(strength) for strength in STRENGTHS]
-    features = partial(training.seen_by, itemsets)
-    scores, labels, weights = held_out_scores(training, features, costs, class_weights)
-    signs = _signs(labels, len(class_weights)).T
-    losses = (np.maximum(1 - signs * scores, 0) ** 2).sum(axis=2) @ (class_weights[labels] * weights)
-    return costs[int(np.argmin(losses))]
-
-
-def temperature(training: Training, features: Features, cost: Cost, class_weights: np.ndarray) -> float:
-    """The factor that turns the SVM's scores into log-odds, fitted on inner folds."""
-    scores, labels, _ = held_out_scores(training, features, [cost], class_weights)
-    return fit_scale(by_class(scores[0]), labels, class_weights)
-
-
-def fit_scale(scores: np.ndarray, labels: np.ndarray, class_weights: np.ndarray) -> float:
-    """The factor of least log loss, for held-out scores by class."""
-    from scipy.optimize import minimize_scalar
-
-    doubt = 1 / (len(labels) + 2)
-
-    def loss(log_factor: float) -> float:
-        logs = log_softmax(np.exp(log_factor) * scores, axis=1)
-        # A little doubt about each label keeps the factor finite when no row is wrong.
-        smoothed = (1 - doubt) * logs[np.arange(len(labels)), labels] + doubt * logs.mean(axis=1)
-        return -float(smoothed @ class_weights[labels])
-
-    return float(np.exp(minimize_scalar(loss, bounds=(-4, 3), options={"xatol": 0.01}).x))
-
-
-def held_out_scores(
-    training: Training, features: Features, costs: Sequence[Cost], class_weights: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Scores of the inner folds as costs by rows by classes, and the labels and weights of those rows."""
-    scores = [
-        [
-            model.pattern_scores(held_out)
-            for model in svm_path(inner.table, features(inner), costs, class_weights)
-        ]
-        for inner, held_out in training.inner_folds
-    ]
-    labels, weights = zip(*((rows.labels, _weights(rows)) for _, rows in training.inner_folds), strict=True)
-    return np.concatenate(scores, axis=1), np.concatenate(labels), np.concatenate(weights)
 
 
 def _weights(table: ItemBits) -> np.ndarray:
