@@ -101,7 +101,7 @@ class Rules:
         return self.take(_covering(table.bits, remaining, table.starts, self.itemsets, self.labels))
 
     def by_final_cut(self, rule_cost: float) -> Self:
-        """The shortest start of the list that, with its own default, makes the fewest errors, rules counted."""
+        """The shortest start of the list that, with its own default, has the fewest errors and rules."""
         reached = self._reached()
         right = np.append(0, np.cumsum(reached[np.arange(len(self)), self.labels] - rule_cost))
         left = np.cumsum(reached[::-1], axis=0)[::-1]
