@@ -16,6 +16,7 @@ Features = Callable[[Training], np.ndarray]
 
 # C as a multiple of 1 / (a row's mean squared length), so that one scale suits any number of features.
 _STRENGTHS = (0.25, 1.0, 4.0, 16.0, 64.0)
+_CLEARLY_WORSE = 1.03  # A loss can be level for a step, and then fall.
 # The factor to expect of a margin and of log-odds, and the ridge toward it. They steady a small table.
 MARGINS, LOG_ODDS = (3.0, 0.3), (1.0, 3.0)
 _SHIFT_RIDGE, _LEAST_FACTOR = 1.0, 0.02
@@ -81,16 +82,18 @@ def tune(training: Training, features: Features, with_main_effects: bool) -> Tun
 def best_margins(
     training: Training, features: Features, costs: list[Cost], class_weights: np.ndarray
 ) -> tuple[Cost, np.ndarray]:
-    """The last of these rising costs that lowers the held-out squared hinge loss, and its held-out scores."""
+    """Of these rising costs, the one of least held-out squared hinge loss, and its held-out scores."""
     targets, held_out = held_out_targets(training), [rows.table for _, rows in training.inner_folds]
     paths = [svm_path(own.table, features(own), costs, class_weights) for own, _ in training.inner_folds]
     signs, weights = np.where(targets[int(len(targets) == 2) :] > 0, 1, -1), targets.sum(axis=0)
     least = np.inf
     for cost, *models in zip(costs, *paths, strict=True):
         margins = np.vstack([*map(Linear.pattern_scores, models, held_out)]).T
-        if (loss := (np.maximum(1 - signs * margins, 0) ** 2 @ weights).sum()) >= least:
+        loss = (np.maximum(1 - signs * margins, 0) ** 2 @ weights).sum()
+        if loss > _CLEARLY_WORSE * least:
             break
-        least, best = loss, (cost, margins)
+        if loss < least:
+            least, best = loss, (cost, margins)
     return best
 
 

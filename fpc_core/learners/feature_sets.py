@@ -30,7 +30,7 @@ FEATURE_SETS = ("Item_All", "Item_FS", "Pat_All", "Pat_FS")
 
 # The SVM holds one bit for each row and feature: 500 MB at most.
 _MAX_BITS = 4 * 10**9
-_TUNED_SUPPORTS = (0.05, 0.1, 0.2, 0.3, 0.5)
+_TUNED_SUPPORTS = (0.01, 0.05, 0.25)
 _USUAL_MINING = Settings.kind, Settings.max_length, Settings.max_items
 
 
@@ -118,7 +118,7 @@ def tuned_under(settings: Settings) -> Settings:
     support = settings.min_support
     # With other patterns than the usual ones, a lower support could take far longer to mine.
     if not is_whole(support) and (settings.kind, settings.max_length, settings.max_items) == _USUAL_MINING:
-        support = max((own for own in _TUNED_SUPPORTS if own <= support), default=support)
+        support = max((own for own in _TUNED_SUPPORTS if own <= support), default=_TUNED_SUPPORTS[0])
     return settings.replace(min_support=support, delta=Settings.delta)
 
 
