@@ -7,8 +7,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from fpc_core.evaluation.comparing.rule_study import RuleStudy
+from fpc_core.evaluation.exploring.picture import thin
 from fpc_core.figures import style
-from fpc_core.figures.points import thin
 from fpc_core.figures.style import (
     class_colour,
     dots,

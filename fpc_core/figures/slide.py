@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from io import BytesIO
 
-import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -11,7 +10,6 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
 from fpc_core.evaluation.exploring.exploration import Exploration
 from fpc_core.figures import style
-from fpc_core.figures.scatter import bound_line
 from fpc_core.web.palette import SCORE_AXES
 
 _ACROSS = 3
@@ -55,31 +53,19 @@ def image(explorations: Sequence[tuple[str, Exploration]], as_rows: bool, format
 
 
 def _panel(axes: Axes, name: str, exploration: Exploration, as_rows: bool) -> None:
-    table, measure = exploration.patterns.table, exploration.settings.measure
-    whole = table.total if as_rows else 1
-    curve = bound_line(measure, table.class_counts)
-    axes.plot(whole * curve["x"], curve["y"], color="#333A45", linewidth=2, label=curve["name"], zorder=3)
-    top = curve["y"].max() if measure == "information_gain" else 0
+    picture, whole = exploration.picture, exploration.patterns.table.total if as_rows else 1
+    x, y, label = picture.bound
+    axes.plot(whole * x, y, color="#333A45", linewidth=2, label=label, zorder=3)
     for label, patterns, colour in (
         ("Under min support", exploration.below, style.NEUTRAL),
         ("Frequent patterns", exploration.patterns, style.PATTERNS),
     ):
         if len(patterns):
-            rows, heights = np.unique([patterns.counts.sum(axis=1), exploration.heights(patterns)], axis=1)
+            _, x, y, *_ = picture.points(patterns)
             # As pixels, so that a cloud of any size gives a small file with nothing thinned out.
-            axes.scatter(
-                whole * rows / table.total,
-                heights,
-                8,
-                colour,
-                alpha=0.45,
-                linewidths=0,
-                label=label,
-                rasterized=True,
-            )
-            top = max(top, heights.max())
+            axes.scatter(whole * x, y, 8, colour, alpha=0.45, linewidths=0, label=label, rasterized=True)
     axes.set_title(name + " (incomplete)" * (not exploration.patterns.complete), fontweight="bold")
-    axes.set(xlim=(0, whole), ylim=(0, 1.05 * top or 1))
+    axes.set(xlim=(0, whole), ylim=(0, 1.05 * picture.top))
     axes.set_xlabel("Support (rows)" if as_rows else "Support (share of rows)")
     axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10], integer=as_rows))
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}") if as_rows else PercentFormatter(1, 0))

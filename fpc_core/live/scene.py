@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fpc_core.data.class_order import class_order
 from fpc_core.evaluation.exploring.disclosure import UNNAMED
-from fpc_core.evaluation.exploring.exploration import bound_curve, ceiling_of
+from fpc_core.evaluation.exploring.picture import Picture
 from fpc_core.items.item import describe
 from fpc_core.live.cloud import Cloud, row_keys
 from fpc_core.messages.notes import is_warning, worded
 from fpc_core.patterns.bitsets import NO_ITEM
-from fpc_core.patterns.bounds import MAX_EXACT_CLASSES, bound
+from fpc_core.patterns.bounds import bound
 from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.web import palette
 
@@ -25,25 +26,20 @@ def scene_of(cloud: Cloud) -> Json:
     """Patterns with the same class counts share a point, which holds their statistics once."""
     drawn, mined, measure = cloud.drawn, cloud.mined, cloud.floor.measure
     sizes = drawn.table.class_counts
-    first, point = _distinct_rows(drawn.counts)
+    _, first, point = np.unique(row_keys(drawn.counts), return_index=True, return_inverse=True)
     distinct = drawn.take(first)
-    ceiling = ceiling_of(distinct.score(measure))
-    supports, heights = bound_curve(measure, sizes)
-    is_exact = np.count_nonzero(sizes) <= MAX_EXACT_CLASSES
+    picture = Picture(measure, distinct)
     # As in `describe`, only the ranges of one column merge.
     merged = [(item.feature,) if item.test == "range" else item.name for item in drawn.items]
     columns = pd.factorize(pd.Series(merged, dtype=object))[0]
-    remarks = {
-        "Incomplete: a budget cut the search": not drawn.complete,
-        f"A sample: {len(drawn):,} of the {len(mined):,} patterns": cloud.is_sampled,
-        "Infinite scores are drawn at the top": np.isinf(distinct.score(measure)).any(),
-    }
+    sampled = [f"A sample: {len(drawn):,} of the {len(mined):,} patterns"] * cloud.is_sampled
     return {
         "rows": drawn.table.total,
         "classes": [
             {"name": str(name), "size": int(size), "colour": palette.class_colour(label)}
             for label, (name, size) in enumerate(zip(drawn.classes, sizes, strict=True))
         ],
+        "classOrder": class_order(drawn.classes),
         "colours": {
             "patterns": palette.PATTERNS,
             "items": palette.ITEMS,
@@ -52,12 +48,12 @@ def scene_of(cloud: Cloud) -> Json:
         },
         "axes": [palette.SUPPORT_AXIS, palette.SCORE_AXES[measure]],
         "scoreTitle": _SCORE_TITLES[measure],
-        "top": max(float(heights.max()), 0.01) if measure == "information_gain" else ceiling,
-        "ceiling": ceiling,
+        "top": picture.top,
+        "ceiling": picture.ceiling,
         "bound": {
-            "name": "Bound" if is_exact else "Looser bound",
-            "x": supports.round(6).tolist(),
-            "y": heights.round(6).tolist(),
+            "name": picture.bound.name,
+            "x": finite(picture.bound.x, 6),
+            "y": finite(picture.bound.y, 6),
         },
         "items": [item.name for item in drawn.items],
         "unnamed": len(drawn.items) - 1 if drawn.items[-1:] == (UNNAMED,) else None,
@@ -70,7 +66,7 @@ def scene_of(cloud: Cloud) -> Json:
         },
         "points": points_of(distinct, measure),
         "isSampled": cloud.is_sampled,
-        "remarks": [remark for remark, applies in remarks.items() if applies],
+        "remarks": picture.remarks + sampled,
         **worded_notes(mined.notes if len(mined) else ()),
     }
 
@@ -102,11 +98,6 @@ def worded_notes(notes: Sequence[str]) -> Json:
         "notes": [worded(note, "page") for note in notes if not is_warning(note)],
         "warnings": [worded(note, "page") for note in notes if is_warning(note)],
     }
-
-
-def _distinct_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Where each distinct row first is, and for each row which of those it equals."""
-    return np.unique(row_keys(rows), return_index=True, return_inverse=True)[1:]
 
 
 def _phrases(drawn: Patterns, columns: np.ndarray) -> dict[str, str]:

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from fpc_core.evaluation.exploring.exploration import threshold_band, workable_support
+from fpc_core.evaluation.exploring.picture import threshold_band
 from fpc_core.live.cloud import Cloud
 from fpc_core.messages.wording import count
-from fpc_core.patterns.mining import why_nothing
+from fpc_core.patterns.mining import highest_support, why_nothing
 from fpc_core.settings.checks import is_whole
 from fpc_core.settings.learning import Settings, support_text
 
@@ -49,7 +49,7 @@ def delta_stop(delta: int) -> dict[str, Any]:
 
 def _offer(cloud: Cloud, min_support: float) -> str:
     """A lower support at which something is found, if there is one."""
-    workable = workable_support(cloud.mined, cloud.floor.per_class)
+    workable = int(1000 * highest_support(cloud.mined.table, cloud.floor.per_class)[1] + 1e-9) / 1000
     return support_text(workable) if 0 < workable < _share(min_support, cloud.mined.table.total) else ""
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from fpc_core.evaluation.exploring import picture
 from fpc_core.figures import style
 from fpc_core.figures.sketches import Layer, layer, panel, score_axis, share_axis
 from fpc_core.patterns.bounds import information_gain_bound
@@ -76,9 +77,8 @@ class Contingency:
 
 @lru_cache(maxsize=1024)
 def bound_curve(*sizes: int) -> Layer:
-    """For two classes, with its two peaks."""
-    rows = np.union1d(np.linspace(0, sum(sizes), CURVE_POINTS).round(), sizes)
-    return layer("line", rows / sum(sizes), information_gain_bound(rows, sizes), style.NEUTRAL, "Bound")
+    x, y, name = picture.bound_curve("information_gain", sizes, CURVE_POINTS)
+    return layer("line", x, y, style.NEUTRAL, name)
 
 
 def bound_panel(height: int) -> dict[str, Any]:

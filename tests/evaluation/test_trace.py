@@ -8,7 +8,14 @@ def test_each_step_names_the_highest_gain_that_lost():
     study = Study(*load_sample("vote"))
     found, steps = study.explore(max_length=2), study.trace(max_length=2).to_frame()
     every = found.patterns.to_frame().set_index("pattern")
-    rows = {name: found.matches(items) for name, items in every["itemsets"].items()}
+    table = found.patterns.table
+    rows = dict(
+        zip(
+            every.index,
+            table.unpack(table.cover(found.patterns.itemsets[found.patterns.order()])),
+            strict=True,
+        )
+    )
     assert steps["passed_over"][1] is None and steps["n_passed_over"].max() > 10
     for pick, step in steps.head(25).iterrows():
         earlier = steps["pattern"].loc[: pick - 1].tolist()

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from fpc_core.evaluation.exploring.own_pattern import own_pattern
+from fpc_core.evaluation.exploring.picture import Picture
 from fpc_core.evaluation.learning_set import LearningSet
 from fpc_core.patterns.bitsets import pad_itemsets, stack_itemsets
-from fpc_core.patterns.bounds import MAX_EXACT_CLASSES, bound
-from fpc_core.patterns.mining import highest_support
+from fpc_core.patterns.bounds import bound
 from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.patterns.selection import Selection
 from fpc_core.patterns.threshold import Threshold
@@ -56,16 +56,9 @@ class Exploration:
 
         An item may have any cut, as in "age > 40".
         """
-        frame = (pattern := self.pattern(items)).to_frame().drop(columns="complete")
+        frame = (pattern := pattern_of(self._whole, self.settings, items)).to_frame().drop(columns="complete")
         most = bound("information_gain", frame["count"].to_numpy(), pattern.table.class_counts)
         return frame.assign(bound=most)
-
-    def matches(self, items: Iterable[str]) -> np.ndarray:
-        """Which rows the pattern of these items matches."""
-        return matched_rows(self.pattern(items))
-
-    def pattern(self, items: Iterable[str]) -> Patterns:
-        return pattern_of(self._whole, self.settings, items)
 
     def with_columns(self, rows: pd.DataFrame) -> pd.DataFrame:
         """These rows of the table, then a 0/1 column for each selected pattern."""
@@ -74,28 +67,9 @@ class Exploration:
         matches = pd.DataFrame(table.unpack(table.cover(picks.itemsets)).T.astype(np.int8), rows.index, names)
         return pd.concat([rows, matches], axis=1)
 
-    def heights(self, patterns: Patterns) -> np.ndarray:
-        """Scores, with the infinite Fisher score of a perfect split drawn just above all the others."""
-        return np.minimum(patterns.score(self.settings.measure), self._ceiling)
-
     @cached_property
-    def _ceiling(self) -> float:
-        scores = [part.score(self.settings.measure) for part in (self.patterns, self.below)]
-        return ceiling_of(np.concatenate(scores))
-
-    def keys(self, patterns: Patterns) -> np.ndarray:
-        """One integer for each point of the scatter."""
-        heights = self.heights(patterns).astype(np.float32).view(np.uint32)
-        return patterns.counts.sum(axis=1).astype(np.int64) << 32 | heights
-
-    @property
-    def threshold(self) -> Threshold:
-        return Threshold(self.settings.min_support, self.settings.per_class, self.patterns.table.class_counts)
-
-    @property
-    def workable_support(self) -> float:
-        """The highest min support at which anything is found; 0 if there is none."""
-        return workable_support(self.patterns, self.settings.per_class)
+    def picture(self) -> Picture:
+        return Picture(self.settings.measure, self.patterns, self.below)
 
 
 def explore(whole: LearningSet, settings: Settings) -> Exploration:
@@ -128,34 +102,6 @@ def pattern_of(whole: LearningSet, settings: Settings, items: Iterable[str]) -> 
 
 def matched_rows(pattern: Patterns) -> np.ndarray:
     return pattern.table.unpack(pattern.table.cover(pattern.itemsets))[0]
-
-
-def workable_support(patterns: Patterns, per_class: bool) -> float:
-    return math.floor(1000 * highest_support(patterns.table, per_class)[1] + 1e-9) / 1000
-
-
-def ceiling_of(scores: np.ndarray) -> float:
-    """The height at which an infinite score is drawn."""
-    return 1.15 * float(scores[np.isfinite(scores)].max(initial=0)) or 1.0
-
-
-def bound_curve(measure: str, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Supports and the bound at each, with a corner on every peak."""
-    n_rows, is_exact = int(sizes.sum()), np.count_nonzero(sizes) <= MAX_EXACT_CLASSES
-    peaks = np.zeros(1, np.int64)
-    for size in sizes[: 8 * is_exact]:
-        peaks = np.concatenate([peaks, peaks + size])
-    evenly = np.linspace(0, n_rows, 401 if len(sizes) <= 8 else 101).round()
-    counts = np.unique(np.concatenate([evenly, peaks]))
-    return counts / n_rows, np.minimum(bound(measure, counts, sizes), 1e4)
-
-
-def threshold_band(threshold: Threshold) -> tuple[float, float]:
-    """The supports between which a pattern passes only if enough of its rows share a class."""
-    n_rows, low, high = int(threshold.class_counts.sum()), threshold.table_need, threshold.table_need
-    if threshold.per_class:
-        low, high = int(threshold.class_needs.min()), int((threshold.class_needs - 1).sum()) + 1
-    return min(low / n_rows, 1), min(high / n_rows, 1)
 
 
 def is_quick_without_threshold(whole: LearningSet, settings: Settings) -> bool:

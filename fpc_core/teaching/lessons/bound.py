@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from fpc_core.evaluation.exploring.picture import Picture
 from fpc_core.figures import style
 from fpc_core.figures.sketches import Layer, layer, panel, score_axis, share_axis
 from fpc_core.patterns.pattern_set import Patterns
@@ -68,13 +69,10 @@ def every_pattern(study: Study) -> Patterns:
 
 
 def cloud(study: Study) -> list[Layer]:
-    """Every short pattern under the bound. Those within a pixel or so of each other share a marker."""
+    """Every short pattern under the bound."""
     found, sizes = every_pattern(study), study.whole.class_counts
-    support = found.counts.sum(axis=1) / sizes.sum()
-    shown = np.unique(np.round(200 * support) * 1000 + np.round(200 * found.gain), return_index=True)[1]
-    dots = layer(
-        "circle", support[shown], found.gain[shown], style.PATTERNS, "Patterns", size=1.8, opacity=0.55
-    )
+    _, x, y, *_ = Picture("information_gain", found).points(found, 2000)
+    dots = layer("circle", x, y, style.PATTERNS, "Patterns", size=1.8, opacity=0.55)
     return [bound_curve(*sizes.tolist()), dots]
 
 

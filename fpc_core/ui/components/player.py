@@ -7,8 +7,6 @@ import numpy as np
 
 from fpc_core.evaluation.exploring.exploration import Exploration
 from fpc_core.evaluation.exploring.trace import Trace
-from fpc_core.figures.points import points
-from fpc_core.figures.scatter import bound_line
 from fpc_core.figures.sketches import layer, panel, score_axis, share_axis
 from fpc_core.settings.learning import Settings
 from fpc_core.study.study import Study
@@ -21,10 +19,14 @@ def traced(study: Study, settings: Settings) -> tuple[Trace, Exploration]:
 
 
 def play(trace: Trace, found: Exploration) -> None:
-    cloud, table, measure = points(found, found.patterns, 1500), found.patterns.table, found.settings.measure
-    curve, top = bound_line(measure, table.class_counts), float(cloud.y.max())
+    cloud, table, measure = (
+        found.picture.points(found.patterns, 1500),
+        found.patterns.table,
+        found.settings.measure,
+    )
+    curve, top = found.picture.bound, float(cloud.y.max())
     still = [
-        layer("line", curve["x"], curve["y"], palette.NEUTRAL),
+        layer("line", curve.x, curve.y, palette.NEUTRAL),
         layer(
             "circle",
             cloud.x,
@@ -40,7 +42,7 @@ def play(trace: Trace, found: Exploration) -> None:
         "steps": _for_json(trace.steps),
         "total": len(found.selected),
         "delta": found.settings.delta,
-        "rows": table.n_rows,
+        "rows": table.total,
         "rowLabels": trace.row_labels.tolist(),
         "timesCovered": trace.times_covered,
         "overlap": np.round(trace.overlap, 2).tolist(),

@@ -211,9 +211,9 @@ function selectedName(scene, label) {
 function legendKeys(scene) {
   const { colours, classes, bound } = scene;
   const key = (name, kind, colour, help) => ({ name, kind, colour, help });
-  const named = classes.length > MOST_LEGEND_CLASSES ? classes.slice(0, 1) : classes;
+  const named = classes.length > MOST_LEGEND_CLASSES ? [0] : scene.classOrder;
   return [
-    ...named.map(({ colour }, label) => key(selectedName(scene, label), "diamond", colour, "Picked by MMRFS.")),
+    ...named.map((label) => key(selectedName(scene, label), "diamond", classes[label].colour, "Picked by MMRFS.")),
     key("Longer pattern", "dot", colours.patterns, "A frequent pattern of two or more items."),
     key("Single item", "square", colours.items, "A frequent test on one column."),
     key("Under min support", "dot", colours.neutral, "A pattern that min support removes."),
