@@ -1,31 +1,11 @@
 """How to overrule a guess about a file, in the words of the library, the command and the page."""
 
+from fpc_core.data.options import OPTIONS
 from fpc_core.messages.notes import Note, Remedy
 
 # The titles of the dashboard's controls, by the argument of `read_table` or `prepare` that each one sets.
-CONTROLS = {
-    "format": "Format",
-    "sheet": "Sheet",
-    "encoding": "Encoding",
-    "separator": "Separator",
-    "decimal": "Decimal mark",
-    "header": "Header row",
-    "skip_rows": "Skip rows",
-    "day_first": "Day first in dates",
-    "missing": "Spellings of missing",
-    "merge_spellings": "Merge spellings",
-    "keep_totals": "Keep totals",
-    "basket": "Basket column",
-    "item": "Item column",
-    "case": "Case column",
-    "step": "Step column",
-    "time": "Time column",
-    "window": "Window",
-    "types": "Role",
-    "roles": "Role",
-    "target": "Target",
-    "target_cuts": "Split at",
-}
+CONTROLS = {name: declared["title"] for name, declared in OPTIONS.items()}
+CONTROLS |= {"roles": "Role", "target": "Target", "target_cuts": "Split at"}
 _FLAGS = {"types": "--role", "roles": "--role"}
 
 

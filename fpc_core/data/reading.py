@@ -30,7 +30,7 @@ from fpc_core.data.sequences.windows import as_windows
 from fpc_core.data.table import Table
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
-from fpc_core.messages.wording import quote, row_list
+from fpc_core.messages.wording import row_list
 
 _SIGNATURES = {b"PAR1\x15": "parquet", b"PK\x03\x04": "excel", b"\xd0\xcf\x11\xe0": "excel"}
 _OTHER_TEXT = {
@@ -164,11 +164,11 @@ def source_name(source: object) -> str:
 
 
 def read_bytes(data: bytes, name: str, options: Options) -> Table:
-    is_open = options.format is None and options.case is None
+    is_open = options.format is None and not options.trained
     cells = _read_cells(data, Path(name).suffix.lower(), options)
-    if options.basket is not None:
+    if options.basket or options.item:
         cells = gather_baskets(cells, options)
-    elif options.case is not None or (is_open and guess_event_log(cells, options)):
+    elif options.case or options.step or options.time or (is_open and guess_event_log(cells, options)):
         cells = gather_cases(cells, options)
     elif is_open or options.window or options.format == "residues":
         cells = as_windows(cells, options)
@@ -192,8 +192,6 @@ def _typed(cells: Cells, options: Options) -> Table:
     is_sparse = any(isinstance(dtype, pd.SparseDtype) for dtype in cells.frame.dtypes)
     limits.check_shape(*cells.frame.shape, sparse=is_sparse)
     frame = type_columns(cells.with_values(options.types_for(cells.values)), options)
-    if cells.roles:
-        frame = replace(TableNotation.of(frame), roles=cells.roles).attach(frame)
     options.merge_spellings = options.merge_spellings is not False
     original = cells.frame
     if cells.missing_mark:
@@ -269,9 +267,7 @@ def _decode(data: bytes, options: Options) -> str:
     except FPCError:
         raise
     except (LookupError, ValueError) as error:
-        problem = (
-            f"The file cannot be read as {quote(options.encoding or options.likely_encoding)} text ({error})."
-        )
+        problem = f"The file cannot be read as {options.encoding or 'plain'} text ({error})."
         fix = remedy("encoding", "Set {} to the right one, such as utf-8 or cp1252.")
         raise FPCError(Note("encoding", problem, fix)) from error
 
@@ -279,7 +275,7 @@ def _decode(data: bytes, options: Options) -> str:
 def _detect_encoding(data: bytes, options: Options) -> str:
     import chardet
 
-    likely = codecs.lookup(options.likely_encoding or "ascii").name
+    likely = codecs.lookup(options.trained.get("encoding", "ascii")).name
 
     def score(found: Any) -> float:
         is_likely = found["encoding"] and codecs.lookup(found["encoding"]).name == likely

@@ -12,9 +12,8 @@ class Condition:
     `range` is `low < x ≤ high`, where an infinite bound is no bound. `in` and `not in` look at `values`.
     `present` and `absent` are for on/off columns.
 
-    Text is compared without outer spaces, and in any letter case unless `exact`. A cell that is blank,
-    or is one of `missing` in any letter case, counts as missing. With a `date_part` the test is on that
-    number: the year, the month from 1, the weekday from 0 for Monday, or the hour.
+    With a `date_part` the test is on that number: the year, the month from 1, the weekday from 0 for Monday,
+    or the hour.
     """
 
     column: str
@@ -24,5 +23,3 @@ class Condition:
     low: float = -math.inf
     high: float = math.inf
     date_part: str | None = None
-    exact: bool = False
-    missing: tuple[str | float, ...] = ()

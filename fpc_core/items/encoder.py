@@ -141,13 +141,7 @@ class ItemEncoder(TableTransformer):
         max_categories: int = 50,
         roles: Mapping[str, str] | None = None,
     ) -> None:
-        self.binning = binning
-        self.n_bins = n_bins
-        self.cuts = cuts
-        self.one_sided = one_sided
-        self.negations = negations
-        self.max_categories = max_categories
-        self.roles = roles
+        self.store_arguments(locals())
 
     def recipe(self) -> Recipe:
         return Recipe(**{own.name: getattr(self, own.name) for own in fields(Recipe)})
@@ -155,7 +149,7 @@ class ItemEncoder(TableTransformer):
     def fit(self, X: Any, y: Any = None) -> Self:
         with self.refitting() as fresh:
             recipe, frame = self.recipe(), fresh.training_frame(X, y)
-            labels = encode_labels(y, len(frame))[1] if y is not None and "mdl" in self.binning else None
+            labels = encode_labels(y, len(frame))[1] if y is not None and "mdl" in recipe.binning else None
             fresh.vocabulary_ = learn_vocabulary(frame, labels, recipe)
         return self
 

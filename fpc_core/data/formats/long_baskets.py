@@ -67,16 +67,17 @@ def gather_lines(
         sheets=lines.sheets,
         missing_mark=lines.missing_mark,
         values={
-            name: pd.Series(cells.array.take(kept[name]))
-            for name, cells in lines.values.items()
-            if name in kept
+            name: pd.Series(lines.values[name].array.take(kept[name])) for name in kept.keys() & lines.values
         },
     )
     return gathered, frame, rows
 
 
 def named_column(lines: Cells, argument: str, options: Options) -> str:
-    wanted = getattr(options, argument)
+    if (wanted := getattr(options, argument)) is None:
+        pair = ("basket", "item") if argument in ("basket", "item") else ("case", "step")
+        fix = remedy(pair, "Set both {} and {}.")
+        raise FPCError(Note(pair[0], f"Gathering lines into {pair[0]}s takes two columns.", fix))
     if (name := find_name(wanted, lines.frame.columns)) is None:
         fix = remedy(argument, f"Set {{}} to one of {listing(lines.frame.columns)}.")
         raise FPCError(Note(argument, f"There is no column named {quote(wanted)}.", fix))

@@ -40,18 +40,5 @@ def read_parquet(data: bytes, options: Options) -> Cells:
         for name, field in zip(names, stored.schema, strict=True)
         if pa.types.is_dictionary(field.type) or field.name in categorical
     }
-    fields = dict(zip(names, stored.schema, strict=True))
-    frame = pd.DataFrame(dict(zip(names, columns, strict=True)))
-    return Cells(
-        frame,
-        types=types,
-        ignored=tuple(name for name, field in fields.items() if field.name in labels),
-        values={
-            name: frame[name].astype(float) for name, field in fields.items() if _is_fraction(field.type)
-        },
-    )
-
-
-def _is_fraction(stored: pa.DataType) -> bool:
-    """As text, a decimal's point could be taken for thousands. A whole one may be a long code."""
-    return pa.types.is_decimal(stored) and stored.scale > 0
+    ignored = tuple(name for name, field in zip(names, stored.schema, strict=True) if field.name in labels)
+    return Cells(pd.DataFrame(dict(zip(names, columns, strict=True))), types=types, ignored=ignored)

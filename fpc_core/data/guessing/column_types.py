@@ -14,7 +14,7 @@ from fpc_core.data.cell_array import frame_of
 from fpc_core.data.cells import Cells
 from fpc_core.data.guessing.stack import FILE_WIDE_MISSING, Stack
 from fpc_core.data.guessing.wide import stack_columns
-from fpc_core.data.options import Options
+from fpc_core.data.options import SHAPING, Options
 from fpc_core.data.overrides import guessed
 from fpc_core.data.parsing.categories import to_categories
 from fpc_core.data.parsing.notation import MISSING, Notation, TableNotation
@@ -23,9 +23,8 @@ from fpc_core.data.parsing.values import (
     is_spelled,
     spread,
     stored_dates,
-    stored_numbers,
 )
-from fpc_core.data.parsing.written import without_missing
+from fpc_core.data.parsing.written import to_numbers
 from fpc_core.messages.notes import Note
 from fpc_core.messages.wording import count, listing, quote
 
@@ -33,7 +32,7 @@ from fpc_core.messages.wording import count, listing, quote
 TYPING_NOTES = ("types", "missing", "decimal", "day_first", "merge_spellings", "zone")
 
 _STORE_NUMBERS = ("excel", "arff", "keel")
-_REMEMBERED = ("format", "encoding", "header", "basket", "item", "case", "step", "time", "window")
+_REMEMBERED = ("format", "encoding", "header", *SHAPING)
 
 _Converted = tuple[Stack, Notation, Iterable[Any]]  # With the values of each of its columns.
 
@@ -54,7 +53,7 @@ def type_columns(cells: Cells, options: Options) -> pd.DataFrame:
         if isinstance(series.dtype, pd.StringDtype):
             texts[name] = pa.table({"": series}).column(0).cast(pa.large_string()).combine_chunks()
         elif (stored := _as_stored(series, wanted.get(name), options)) is not None:
-            typed[name] = stored if isinstance(stored, np.ndarray) else _values(stored)
+            typed[name] = np.asarray(stored) if isinstance(stored.dtype, np.dtype) else stored.array
         else:
             stacks.append((Stack([name], series, options.missing), wanted.get(name)))
     by_type: dict[str, list[Stack]] = {"number": [], "date": [], "category": []}
@@ -77,11 +76,8 @@ def type_columns(cells: Cells, options: Options) -> pd.DataFrame:
     frame = frame_of(
         [typed[name] for name in cells.frame.columns.tolist()], cells.frame.columns, len(cells.frame)
     )
-    return TableNotation(_shared(cells, options, given), own, given, _remembered(options)).attach(frame)
-
-
-def _values(series: pd.Series) -> Any:
-    return series.to_numpy() if isinstance(series.dtype, np.dtype) else series.array
+    file = {name: value for name in _REMEMBERED if (value := getattr(options, name)) is not None}
+    return TableNotation(_shared(cells, options, given), own, given, file, cells.roles).attach(frame)
 
 
 def _given(cells: Cells, options: Options) -> dict[str, Any]:
@@ -107,22 +103,16 @@ def _shared(cells: Cells, options: Options, given: dict[str, Any]) -> dict[str, 
     return shared if missing == MISSING else shared | {"missing": missing}
 
 
-def _remembered(options: Options) -> dict[str, Any]:
-    return {name: value for name, value in vars(options).items() if name in _REMEMBERED and value is not None}
-
-
-def _as_stored(series: pd.Series, wanted: str | None, options: Options) -> pd.Series | np.ndarray | None:
+def _as_stored(series: pd.Series, wanted: str | None, options: Options) -> pd.Series | None:
     """Return a column that the file already holds in the wanted type."""
     if isinstance(series.dtype, pd.SparseDtype):
         return series
     if series.dtype.kind in "iufm" and wanted in (None, "number"):
-        numbers = stored_numbers(series)
-        assert numbers is not None
         if series.dtype.kind == "m":
             options.notes.append(guessed("types", f"Read the durations in {quote(series.name)} as seconds."))
-            return numbers
-        kept = without_missing(numbers, options.missing)
-        return series if kept is numbers else series.mask(np.isnan(kept))
+            return series.dt.total_seconds()
+        lost = np.isnan(to_numbers(series, Notation(missing=options.missing))) & series.notna()
+        return series.mask(lost) if lost.any() else series
     return stored_dates(series) if wanted in (None, "date") else None
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -153,21 +153,10 @@ class Category(Feature):
         return equal if item.test == "equals" else ~equal & (values != MISSING)
 
     def condition(self, item: Item) -> Condition:
-        exact = not self.notation.merge_spellings or len(self._by_key) < len(self.categories)
-        lowered = {label.lower() for label in self.categories}
-        missing = tuple(text for text in self.notation.missing if text.lower() not in lowered)
-        on = Condition(self.column, "text", "missing", exact=exact, missing=missing)
         if item.test == "missing":
-            return on
+            return Condition(self.column, "text", "missing")
         values = self.categories[: self.n_common] if item.test == "other" else (str(item.value),)
-        if self._is_on_off:
-            own = {self._code_of(value) for value in values}
-            values += tuple(
-                word
-                for word, is_on in ON_OFF.items()
-                if self._by_meaning.get(is_on) in own and word not in values
-            )
-        return replace(on, test="in" if item.test == "equals" else "not in", values=values)
+        return Condition(self.column, "text", "in" if item.test == "equals" else "not in", values)
 
     def branches(self) -> list[Item]:
         return self._branches

@@ -10,7 +10,7 @@ import pandas as pd
 
 from fpc_core.data.parsing.notation import Notation
 from fpc_core.data.parsing.values import distinct, spread
-from fpc_core.data.parsing.written import ON_OFF, Written, missing_numbers, number_notation, to_numbers
+from fpc_core.data.parsing.written import ON_OFF, Written, number_notation, to_numbers
 from fpc_core.items.condition import Condition
 from fpc_core.items.cuts import cut_between, frequency_cuts, mdl_cuts, width_cuts
 from fpc_core.items.item import Item
@@ -232,7 +232,7 @@ class Number(Feature):
         return ~inside & ~np.isnan(values) if item.test == "differs" else inside
 
     def condition(self, item: Item) -> Condition:
-        on = Condition(self.column, "number", "missing", missing=missing_numbers(self.notation.missing))
+        on = Condition(self.column, "number", "missing")
         if item.test == "missing":
             return on
         if item.test == "range":
