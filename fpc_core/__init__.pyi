@@ -7,6 +7,7 @@ from .data.reading import read_table as read_table
 from .data.samples import load_sample as load_sample
 from .data.samples import sample_names as sample_names
 from .data.samples import sample_table as sample_table
+from .data.sequences.windows import sequence_windows as sequence_windows
 from .data.table import Table as Table
 from .evaluation.comparing.comparison import Comparison as Comparison
 from .evaluation.comparing.rule_study import RuleStudy as RuleStudy

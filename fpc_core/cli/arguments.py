@@ -3,6 +3,7 @@
 import argparse
 from typing import Any
 
+from fpc_core.data.options import FORMATS
 from fpc_core.messages.errors import FPCError
 from fpc_core.settings.declaration import Declared
 from fpc_core.settings.judging import Judging, ThresholdSettings
@@ -30,7 +31,7 @@ def add_data(parser: argparse.ArgumentParser, nargs: str | None = None) -> None:
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading a file (each is guessed if not given)")
-    group.add_argument("--format", help="csv, excel, parquet, arff, keel, orange or baskets")
+    group.add_argument("--format", help=", ".join(FORMATS))
     group.add_argument("--sheet", help="a workbook's sheet, by name")
     group.add_argument("--encoding", help="such as utf-8 or cp1252")
     group.add_argument("--separator", help="one character, tab, space or none")
@@ -45,6 +46,9 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--item", metavar="COLUMN", help="with --basket: the column that names each line's item"
     )
+    for flag, does in (("case", "names each case"), ("step", "names its steps"), ("time", "orders them")):
+        group.add_argument(f"--{flag}", metavar="COLUMN", help=f"in an event log, the column that {does}")
+    group.add_argument("--window", type=number, metavar="N", help="letters around each labelled position")
     for flag in ("header", "day-first", "merge-spellings", "keep-totals"):
         group.add_argument(f"--{flag}", action=argparse.BooleanOptionalAction)
 

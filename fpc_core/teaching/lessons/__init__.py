@@ -1,6 +1,16 @@
 """One file a lesson, with its claim, its numbers and its figure. Links use these names."""
 
-from fpc_core.teaching.lessons import bound, gain, leakage, min_support, overfitting, redundancy, testing, xor
+from fpc_core.teaching.lessons import (
+    bound,
+    gain,
+    leakage,
+    min_support,
+    overfitting,
+    redundancy,
+    sequence_motifs,
+    testing,
+    xor,
+)
 
 LESSONS = {
     "train-test": testing.LESSON,
@@ -11,4 +21,5 @@ LESSONS = {
     "redundancy": redundancy.LESSON,
     "overfitting": overfitting.LESSON,
     "leakage": leakage.LESSON,
+    "motifs": sequence_motifs.LESSON,
 }
