@@ -1,182 +1,190 @@
-"""Are findings real, whole and fairly measured? Beside pysubgroup and the top ten by gain."""
+"""Are findings real, whole, steady and fairly measured? Beside three other tools."""
 
+import resource
 import time
 import warnings
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from importlib.util import find_spec
-from itertools import product
+from itertools import combinations, product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest, fisher_exact
-from sklearn.model_selection import cross_val_score
 
-from benchmarks.datasets import available, load
-from benchmarks.peers import PEERS
-from benchmarks.planted import noise_table, planted_table
-from benchmarks.report import arguments, print_machine, print_table
-from fpc_core import Settings, Study, load_sample
+from benchmarks import planted
+from benchmarks.datasets import FIELD, available, load
+from benchmarks.findings_peers import Claim, by_gain, slices, subgroups
+from benchmarks.report import arguments, print_machine, print_table, timed
+from fpc_core import Findings, Study, load_sample
+from fpc_core.study.questions import find_differences, find_errors, find_segments
 
-SHUFFLED = [
-    "austral",
-    "breast",
-    "car",
-    "diabetes",
-    "german",
-    "heart",
-    "iris",
-    "sonar",
-    "tic-tac-toe",
-    "telco",
-]
-_TOP = 10
+SHUFFLED = "austral breast car diabetes german heart iris sonar tic-tac-toe telco".split()  # noqa: SIM905
+Method = Callable[..., list[Claim]]
+Figures = Iterator[tuple[str, float]]
 
 
-@dataclass(frozen=True)
-class Claim:
-    """A group that a method calls real, with the 95% interval that it gives for the group's rate."""
-
-    columns: frozenset[str]
-    rows: np.ndarray
-    low: float
-    high: float
+def ours(X: pd.DataFrame, values: np.ndarray, **split: Any) -> list[Claim]:
+    return _claims(find_segments(X, values, focus=True if values.dtype == bool else None, **split))
 
 
-def ours(X: pd.DataFrame, y: np.ndarray, focus: Any) -> list[Claim]:
+def _claims(found: Findings) -> list[Claim]:
     return [
-        Claim(frozenset(item.feature for item in own.items), own.rows, own.low, own.high)
-        for own in Study(X, y).findings(focus).confirmed
+        Claim(frozenset(item.feature for item in own.items), own.rows, own.low, own.high, own.estimate)
+        for own in found.confirmed
     ]
 
 
-def by_gain(X: pd.DataFrame, y: np.ndarray, focus: Any) -> list[Claim]:
-    focus, patterns = _or_rarest(focus, y), Study(X, y).whole.mined(Settings())
-    order = patterns.order()
-    best = patterns.itemsets[order[patterns.classes[patterns.label[order]] == focus][:_TOP]]
-    columns = [[patterns.items[at].feature for at in itemset if at >= 0] for itemset in best]
-    return _tested(zip(columns, patterns.table.unpack(patterns.table.cover(best)), strict=True), y == focus)
+METHODS: dict[str, Method] = {"findings": ours, "gain": by_gain, "pysubgroup": subgroups, "sliceline": slices}
 
 
-def subgroups(X: pd.DataFrame, y: np.ndarray, focus: Any) -> list[Claim]:
-    """Beam search to depth 3, by the binomial quality, over values and one-sided cuts."""
-    import pysubgroup as ps
-
-    is_hit = y == _or_rarest(focus, y)
-    data = X.astype(dict.fromkeys(X.select_dtypes(exclude="number"), object)).assign(hit=is_hit)
-    selectors = ps.create_selectors(data, nbins=8, intervals_only=False, ignore=["hit"])
-    task = ps.SubgroupDiscoveryTask(
-        data, ps.BinaryTarget("hit", True), selectors, ps.StandardQF(0.5), _TOP, 3
-    )
-    found = [group for _, group in ps.BeamSearch(_TOP).execute(task).to_descriptions() if group.selectors]
-    return _tested([([s.attribute_name for s in own.selectors], own.covers(data)) for own in found], is_hit)
+def _is_rarest(y: np.ndarray) -> np.ndarray:
+    return y == pd.Series(y).value_counts().idxmin()
 
 
-def _or_rarest(focus: Any, y: np.ndarray) -> Any:
-    return pd.Series(y).value_counts().idxmin() if focus is None else focus
+def on_noise(method: Method, n_tables: int, folder: Path | None) -> Figures:
+    """The share of tables with any finding. Peers know no groups or counts, and get the plain rows."""
 
+    def classes(X: pd.DataFrame, y: np.ndarray, **split: Any) -> list[Any]:
+        return Study(X, y, **split).findings().confirmed if method is ours else method(X, _is_rarest(y))
 
-def _tested(groups: Iterable[tuple[list[str], np.ndarray]], is_hit: np.ndarray) -> list[Claim]:
-    """What a careful user would do with a top ten: Fisher's test at 0.05 / 10, on the rows at hand."""
-    claims = []
-    for columns, rows in groups:
-        cells = [[np.count_nonzero(a & b) for b in (is_hit, ~is_hit)] for a in (rows, ~rows)]
-        if fisher_exact(cells, alternative="greater").pvalue <= 0.05 / _TOP:
-            low, high = binomtest(cells[0][0], sum(cells[0])).proportion_ci(method="wilson")
-            claims.append(Claim(frozenset(columns), rows, low, high))
-    return claims
+    def grouped(seed: int) -> list[Any]:
+        X, y, groups = planted.clustered_noise(seed)
+        return classes(X, y, groups=groups)
 
+    def dated(seed: int) -> list[Any]:
+        X, y = planted.dated_noise(seed)
+        return classes(X if method is ours else X.assign(day=X["day"].dt.month_name()), y)
 
-Method = Callable[[pd.DataFrame, np.ndarray, Any], list[Claim]]
-METHODS: dict[str, Method] = {"findings": ours, "gain": by_gain, "pysubgroup": subgroups}
+    def halved(seed: int) -> list[Any]:
+        X = planted.noise_table(seed)[0]
+        return find_differences(X[::3], X.drop(X.index[::3])).confirmed
 
-
-def on_noise(method: Method, n_tables: int) -> dict[str, float]:
-    fooled = [bool(method(*noise_table(seed), None)) for seed in range(n_tables)]
-    return {f"{n_tables} noise tables with a finding, %": 100 * np.mean(fooled)}
-
-
-def on_shuffled(method: Method, folder: Path | None, n_shuffles: int) -> dict[str, float]:
     tables = [load(folder, name) for name in available(folder, SHUFFLED)]
-    fooled = [
-        bool(method(X, np.random.default_rng(seed).permutation(y.to_numpy(str)), None))
-        for (X, y), seed in product(tables, range(n_shuffles))
-    ]
-    return {f"{len(fooled)} shuffled real tables with a finding, %": 100 * np.mean(fooled)}
 
+    def shuffled(seed: int) -> list[Any]:
+        X, y = tables[seed % len(tables)]
+        return classes(X, np.random.default_rng(seed).permutation(y.to_numpy(str)))
 
-def on_planted(method: Method, seeds: Iterable[int], **shape: Any) -> dict[str, float]:
-    recovered, strays, covered = [], [], []
-    for seed in seeds:
-        table = planted_table(seed, **shape)
-        claims = method(table.X, table.y, "yes")
-        recovered += [any(claim.columns == columns for claim in claims) for columns in table.segments]
-        strays.append(sum(not any(claim.columns <= own for own in table.segments) for claim in claims))
-        covered += [claim.low <= table.chance[claim.rows].mean() <= claim.high for claim in claims]
-    return {
-        "planted segments recovered, %": 100 * np.mean(recovered),
-        "other findings a table, mean": np.mean(strays),
-        "other findings a table, most": max(strays),
-        "intervals that cover the true rate, %": 100 * np.mean(covered),
+    kinds = {
+        "plain": lambda seed: classes(*planted.noise_table(seed)),
+        "shuffled real tables": shuffled,
+        "groups": grouped,
+        "dates": dated,
     }
+    if method is not by_gain:
+        kinds["heavy tails"] = lambda seed: method(*planted.heavy_noise(seed))
+    if method is ours:
+        kinds |= {"counts": lambda seed: classes(*planted.counted_noise(seed)), "two like tables": halved}
+    for kind, run in kinds.items():
+        yield (
+            f"{kind}: tables with a finding, %",
+            100 * np.mean([bool(run(seed)) for seed in range(n_tables)]),
+        )
 
 
-def on_tic_tac_toe(method: Method) -> dict[str, float]:
+def on_planted(method: Method, n_tables: int, _: Path | None) -> Figures:
+    """A class, a weaker one, a spend, and the log loss of a model that knows nothing of the segments."""
+    for kind in ["class", "weaker class", *["number", "log loss"] * (method is not by_gain)]:
+        recovered, strays, covered, excess, seconds = [], [], [], [], 0.0
+        for seed in range(n_tables):
+            table = planted.planted_table(seed, rates=(0.25, 0.4) if "weaker" in kind else (0.45, 0.7))
+            values, truth = table.y == "yes", table.chance
+            if kind == "number":
+                values, truth = planted.planted_amounts(table, seed)
+            elif kind == "log loss":
+                chances = np.random.default_rng([seed, 3]).uniform(0.05, 0.15, len(truth))
+                values = -np.log(np.where(values, chances, 1 - chances))
+                truth = -truth * np.log(chances) - (1 - truth) * np.log(1 - chances)
+            start = time.process_time()
+            if kind == "log loss" and method is ours:
+                claims = _claims(find_errors(table.X, table.y, chances))
+            else:
+                claims = method(table.X, values)
+            seconds += time.process_time() - start
+            recovered += [any(own.columns == columns for own in claims) for columns in table.segments]
+            strays.append(
+                sum(not any(own.columns <= columns for columns in table.segments) for own in claims)
+            )
+            covered += [own.low <= truth[own.rows].mean() <= own.high for own in claims]
+            excess += [own.estimate / truth[own.rows].mean() - 1 for own in claims]
+        yield f"{kind}: segments recovered, %", 100 * np.mean(recovered)
+        yield f"{kind}: other findings a table", np.mean(strays)
+        yield f"{kind}: intervals that cover the truth, %", 100 * np.mean(covered)
+        yield f"{kind}: estimate over the truth, %", 100 * np.mean(excess)
+        yield f"{kind}: processor seconds a table", seconds / n_tables
     X, y = load_sample("tic-tac-toe")
     grid = np.array(X.columns).reshape(3, 3)
     lines = {frozenset(line) for line in (*grid, *grid.T, grid.diagonal(), grid[::-1].diagonal())}
-    found = {}
-    for focus in sorted(set(y)):
-        claims = method(X, y.to_numpy(str), focus)
-        is_line = [claim.columns in lines and (y[claim.rows] == focus).all() for claim in claims]
-        found[f"tic-tac-toe, {focus}: winning lines before anything else"] = [*is_line, False].index(False)
-    return found
+    is_won = (y == "positive").to_numpy()
+    is_line = [own.columns in lines and is_won[own.rows].all() for own in method(X, is_won)]
+    yield "tic-tac-toe: x's winning lines before anything else", [*is_line, False].index(False)
 
 
-def on_telco(methods: dict[str, Method], folder: Path | None) -> pd.DataFrame:
-    X, y = load(folder, "telco")
-    start = time.process_time()
-    cross_val_score(PEERS["forest"](), X, y, cv=10)
-    forest, found = time.process_time() - start, {}
-    for name, method in methods.items():
-        start = time.process_time()
-        claims = method(X, y.to_numpy(str), None)
-        found[name] = {
-            "Telco: findings": len(claims),
-            "Telco: time, % of a ten-fold forest's": 100 * (time.process_time() - start) / forest,
+def steadiness(folder: Path | None) -> pd.DataFrame:
+    """The mean Jaccard of the first five findings' columns, between four runs."""
+    found: dict[str, dict[str, float]] = {}
+    for name, share in product(available(folder, [*FIELD, "sonar"]), (1, 0.95)):
+        (X, y), columns = load(folder, name), []
+        for seed in range(4):
+            rows = X.sample(frac=share, random_state=seed).index
+            first = Study(X.loc[rows], y[rows], random_state=seed).findings().confirmed[:5]
+            columns.append({item.feature for own in first for item in own.items})
+        overlaps = [len(a & b) / len(a | b) if a | b else 1 for a, b in combinations(columns, 2)]
+        title = "other seeds and row orders" if share == 1 else "and 5% of the rows dropped"
+        found.setdefault(title, {})[name] = np.mean(overlaps)
+    table = pd.DataFrame(found)
+    return pd.concat([table, table.mean().to_frame("mean").T])
+
+
+def at_scale(n_rows: int) -> pd.DataFrame:
+    """A planted table of 20 columns. The memory is the whole process's, with the table."""
+    table = planted.planted_table(0, n_rows)
+    X = table.X.astype(dict.fromkeys(table.X.select_dtypes(exclude="number"), "category"))
+    customers, is_later = np.arange(n_rows) // 5, np.random.default_rng(0).random(n_rows) < table.chance + 0.2
+    questions = {
+        "class": lambda: find_segments(X, table.y),
+        "class, in groups of five": lambda: find_segments(X, table.y, groups=customers),
+        "number": lambda: find_segments(X, planted.planted_amounts(table, 0)[0]),
+        "errors": lambda: find_errors(X, table.y, np.full(n_rows, "no")),
+        "differences": lambda: find_differences(X[~is_later], X[is_later]),
+    }
+    figures = {}
+    for name, ask in questions.items():
+        start, (seconds, claims) = time.process_time(), timed(lambda ask=ask: _claims(ask()))
+        figures[name] = {
+            "seconds": seconds,
+            "processor seconds": time.process_time() - start,
+            "peak GB so far": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6,
+            "of 3 segments": len({own.columns for own in claims} & {*table.segments}),
+            "findings": len(claims),
         }
-    return pd.DataFrame(found)
+    return pd.DataFrame(figures).T
 
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("--noise", type=int, default=200, help="noise tables")
-    parser.add_argument("--shuffles", type=int, default=10, help="of each real table")
-    parser.add_argument("--planted", type=int, default=50, help="tables with planted segments")
-    parser.add_argument("--only-time", action="store_true", help="only Telco")
+    parser.add_argument("--noise", type=int, default=200, help="noise tables of each kind")
+    parser.add_argument("--planted", type=int, default=50, help="tables with planted segments, of each kind")
+    parser.add_argument("--rows", type=int, default=1_000_000, help="for the time at scale")
+    parser.add_argument("--only", choices=["noise", "planted", "steady", "scale"], action="append")
     parser.add_argument("--method", choices=METHODS, action="append", help="default: all that are installed")
     options = parser.parse_args()
+    parts = options.only or ["noise", "planted", "steady", "scale"]
     warnings.simplefilter("ignore")
-    installed = [name for name in METHODS if name != "pysubgroup" or find_spec(name)]
-    methods = {name: METHODS[name] for name in options.method or installed}
+    names = options.method or [name for name in METHODS if name in ("findings", "gain") or find_spec(name)]
     print_machine()
-    for method in methods.values():  # Kernels compile, and modules load, on first use.
-        method(*noise_table(0), None)
-    if available(options.folder, ["telco"]) and not options.method:
-        print_table("Telco, in processor time", on_telco(methods, options.folder), ".1f")
-    if not options.only_time:
-        seeds = range(options.planted)
-        results = {
-            name: on_noise(method, options.noise)
-            | on_shuffled(method, options.folder, options.shuffles)
-            | on_planted(method, seeds)
-            | {f"weaker: {test}": n for test, n in on_planted(method, seeds, rates=(0.25, 0.4)).items()}
-            | on_tic_tac_toe(method)
-            for name, method in methods.items()
-        }
-        print_table("Tables whose truth is known", pd.DataFrame(results), ".1f")
+    for name in names:  # Kernels compile, and modules load, on first use.
+        X, y = planted.noise_table(3)
+        METHODS[name](X, _is_rarest(y))
+    for part, run, n_tables in (("noise", on_noise, options.noise), ("planted", on_planted, options.planted)):
+        if part in parts:
+            results = {name: dict(run(METHODS[name], n_tables, options.folder)) for name in names}
+            print_table(f"{n_tables} {part} tables of each kind", pd.DataFrame(results), ".2f")
+    if "steady" in parts:
+        print_table("Steadiness", steadiness(options.folder), ".2f")
+    if "scale" in parts:
+        print_table(f"{options.rows:,} rows", at_scale(options.rows), ".1f")
 
 
 if __name__ == "__main__":

@@ -65,3 +65,68 @@ def planted_table(seed: int, n_rows: int = 4000, rates: tuple[float, float] = (0
     X = pd.DataFrame(columns)
     y = np.where(rng.random(n_rows) < chance, "yes", "no")
     return Planted(X[rng.permutation(X.columns)], y, chance, segments)
+
+
+def clustered_noise(seed: int) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
+    """30 to 600 customers of 1 to 30 rows, and each row's customer. Half of the columns hardly vary in one.
+
+    The class is a coin toss for each customer, or follows each one's own rate.
+    """
+    rng = np.random.default_rng(seed)
+    n_groups = int(np.exp(rng.uniform(np.log(30), np.log(600))))
+    groups = np.repeat(np.arange(n_groups), rng.integers(1, rng.choice([4, 10, 31]), n_groups))
+    columns = {}
+    for at in range(rng.integers(4, 16)):
+        values = rng.normal(size=n_groups)[groups] + rng.normal(size=len(groups)) * (0.05 if at % 2 else 3)
+        columns[f"c{at}"] = values if at % 3 else np.array(list("abcd"))[np.searchsorted([-1, 0, 1], values)]
+    rates = rng.beta(*np.array([1, 3]) * rng.choice([0.01, 1]), n_groups)
+    return pd.DataFrame(columns), (rng.random(len(groups)) < rates[groups]).astype(int), groups
+
+
+def dated_noise(seed: int) -> tuple[pd.DataFrame, np.ndarray]:
+    """2,000 to 10,000 rows over 60 to 365 days. Each day has a rate and a weather of its own."""
+    rng = np.random.default_rng(seed)
+    n_days = rng.integers(60, 366)
+    days = rng.integers(0, n_days, rng.integers(2000, 10_001))
+    X = pd.DataFrame(
+        {
+            "day": pd.Timestamp("2023-01-01") + pd.to_timedelta(days, "D"),
+            "weather": rng.normal(15, 8, n_days).round(1)[days],
+            "amount": rng.exponential(20, len(days)).round(2),
+            "channel": rng.choice(list("abc"), len(days)),
+        }
+    )
+    return X, (rng.random(len(days)) < rng.beta(2, 6, n_days)[days]).astype(int)
+
+
+def counted_noise(seed: int) -> tuple[pd.DataFrame, np.ndarray]:
+    """A line for each combination of 2 to 4 columns and the class. `Freq` counts 300 to a million people."""
+    rng = np.random.default_rng(seed)
+    values = {f"c{at}": list("abcde")[: rng.integers(2, 6)] for at in range(rng.integers(2, 5))}
+    lines = pd.MultiIndex.from_product([*values.values(), [0, 1]], names=[*values, "y"]).to_frame(index=False)
+    rate = rng.uniform(0.05, 0.5)
+    shares = np.outer(rng.dirichlet(np.ones(len(lines) // 2)), [1 - rate, rate]).ravel()
+    counts = rng.multinomial(int(10 ** rng.uniform(2.5, 6)), shares)
+    return lines.drop(columns="y").assign(Freq=counts), lines["y"].to_numpy()
+
+
+def heavy_noise(seed: int) -> tuple[pd.DataFrame, np.ndarray]:
+    """The columns of `noise_table`, and a number that is log-normal, Pareto, Cauchy or mostly zero.
+
+    In a fifth of the tables it is normal, with one mean but a spread that follows the first column.
+    """
+    X, rng = noise_table(seed)[0], np.random.default_rng([seed, 1])
+    draws = (
+        rng.lognormal(0, 2, len(X)),
+        rng.pareto(1.1, len(X)),
+        rng.standard_cauchy(len(X)),
+        rng.lognormal(3, 1, len(X)) * (rng.random(len(X)) < 0.1),
+        rng.normal(size=len(X)) * np.where(X["c0"].rank(method="first", pct=True) > 0.85, 5, 1),
+    )
+    return X, draws[seed % len(draws)]
+
+
+def planted_amounts(table: Planted, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """A log-normal spend, 1.7 to 2.2 times as high in the segments, and each row's true mean."""
+    means = 50 * (1 + 2 * (table.chance - _BASE_RATE))
+    return means * np.random.default_rng([seed, 2]).lognormal(-0.32, 0.8, len(means)), means

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from fpc_core.data.parsing.values import to_numbers
+from fpc_core.data.class_order import class_order
+from fpc_core.data.parsing.written import to_numbers
 from fpc_core.figures import style
 from fpc_core.figures.style import class_colour, figure, literal, named_axis
 from fpc_core.items.inputs import encode_labels
@@ -16,7 +17,8 @@ from fpc_core.items.inputs import encode_labels
 def class_balance(y: Any) -> go.Figure:
     """The rows in each class."""
     classes, labels = encode_labels(y, len(y))
-    sizes = np.bincount(labels)
+    order = class_order(classes)
+    classes, sizes = classes[order], np.bincount(labels)[order]
     bars = {
         "type": "bar",
         "y": sizes,
@@ -24,7 +26,7 @@ def class_balance(y: Any) -> go.Figure:
         "textposition": "outside" if len(sizes) <= 10 else "none",
         "constraintext": "none",
         "cliponaxis": False,
-        "marker": {"color": [class_colour(at) for at in range(len(sizes))]},
+        "marker": {"color": [class_colour(at) for at in order]},
         "hovertext": [literal(name) for name in classes],
         "hoverinfo": "y+text",
     }
@@ -45,10 +47,10 @@ def column_histogram(column: pd.Series, y: Any, cuts: Sequence[float] = ()) -> g
             "type": "bar",
             "x": (edges[:-1] + edges[1:]) / 2,
             "y": np.histogram(values[known & (labels == at)], edges)[0],
-            "name": literal(name, 24),
+            "name": literal(classes[at], 24),
             "marker": {"color": class_colour(at)},
         }
-        for at, name in enumerate(classes)
+        for at in class_order(classes)
     ]
     stroke = {"color": style.NEUTRAL, "dash": "dash", "width": 2}
     lines = [

@@ -1,6 +1,7 @@
-"""Findings as rates with their intervals, and the ranking of columns."""
+"""Findings as rates or means with their intervals, and the ranking of columns."""
 
 import math
+from collections.abc import Iterable
 from html import escape
 from string import ascii_uppercase
 
@@ -8,7 +9,12 @@ import plotly.graph_objects as go
 
 from fpc_core.figures import style
 from fpc_core.findings.columns import Importance
-from fpc_core.findings.results import Finding, Findings, percent, so_far
+from fpc_core.findings.evidence import Level
+from fpc_core.findings.outcomes import rows_text
+from fpc_core.findings.results import Finding, Findings
+from fpc_core.items.item import describe
+
+Scale = tuple[float, float]
 
 # The pictures are HTML so that they sit beside their sentences, and go under them on a phone.
 FINDING_STYLE = """
@@ -16,8 +22,8 @@ FINDING_STYLE = """
 .fpc-finding > p { flex: 1000 1 20em; margin: 0; overflow-wrap: anywhere }
 .fpc-finding small { opacity: 0.75; font-size: 0.87em }
 .fpc-finding mark { background: #7c5ce033; color: inherit; border-radius: 0.3em; padding: 0 0.4em }
-.fpc-rate { flex: 1 1 min(22em, 40%); display: flex; gap: 0.6em }
-.fpc-rate > b { flex: 0 0 2.8em; text-align: right; line-height: 30px }
+.fpc-rate { flex: 1 1 min(22em, 40%); display: flex; gap: 0.6em; white-space: nowrap }
+.fpc-rate > b { flex: 0 0 4em; text-align: right; line-height: 30px }
 .fpc-findings > div { margin-block: 1em }
 """
 
@@ -25,60 +31,80 @@ FINDING_STYLE = """
 def findings_html(found: Findings) -> str:
     """The whole list, for a report."""
     cards = [
-        f"<div style='margin-left: {1.5 * own.depth}em'>{finding_html(own, number, total)}</div>"
-        for number, (own, total) in enumerate(zip(found, found.running_totals(), strict=True), start=1)
+        f"<div style='margin-left: {1.5 * own.depth}em'>{card}</div>"
+        for own, card in zip(found, finding_cards(found), strict=True)
     ]
     notes = escape(" ".join(note.text for note in found.notes))
     body = f"<p>{escape(found.summary)}</p>{''.join(cards)}<p><small>{notes}</small></p>"
     return f"<style>{FINDING_STYLE}</style><div class='fpc-findings'>{body}</div>"
 
 
+def finding_cards(found: Findings) -> list[str]:
+    """Each finding's sentence beside its bar, all on one scale."""
+    scale = _scale(found)
+    return [
+        finding_html(own, number, so_far, scale)
+        for number, (own, so_far) in enumerate(zip(found, found.so_far(), strict=True), start=1)
+    ]
+
+
 def finding_html(
-    finding: Finding, number: int | None = None, total: tuple[float, float] | None = None
+    finding: Finding, number: int | None = None, so_far: str = "", scale: Scale | None = None
 ) -> str:
-    """`total` is the finding's entry of `running_totals`. A finding with no `number` is the user's own."""
-    if not finding.measured[1]:
-        return f"<div class='fpc-finding'><p>{escape(finding.sentence)}</p></div>"
+    """A finding with no `number` is the user's own."""
+    if not finding.count:
+        return _row(escape(finding.sentence), "")
     marks = {"unconfirmed": number and not finding.confirmed, "interaction": finding.is_interaction}
     lead = f"{number}. " * bool(number) + "".join(f"<mark>{mark}</mark> " for mark in marks if marks[mark])
-    reach = finding.reach
-    if total and number != 1 and finding.confirmed and not finding.narrows:
-        reach += f" {so_far(*total)}"
+    small = " ".join(filter(None, [finding.reach, finding.steps_text, finding.estimate_text, so_far]))
     words = (
-        f"{lead}Of rows with <b>{escape(finding.pattern)}</b>, {escape(finding.claim)}"
-        f"<br><small>{escape(reach)}</small>"
+        f"{lead}{finding.outcome.opening} <b>{escape(finding.pattern)}</b>{escape(finding.claim)} "
+        f"{escape(finding.caveat)}<br><small>{escape(small)}</small>"
     )
-    return _row(words, _bar(finding.rate, finding.low, finding.high, finding.base_rate, _colour(finding)))
+    return _row(words, _bar(finding, finding.level, scale or _scale([finding]), _colour(finding), True))
 
 
 def parts_html(finding: Finding) -> str:
-    """The rate with each condition left out."""
-    rows = []
-    for at, part in enumerate(finding.parts().itertuples(index=False)):
-        name = f"Without <b>{escape(part.left_out)}</b>" if at else "As it stands"
-        colour = style.NEUTRAL if at else _colour(finding)
-        bar = _bar(part.rate, part.low, part.high, finding.base_rate, colour, is_labelled=False)
-        rows.append(_row(f"{name} <small>({part.hits:,} of {part.rows:,} rows tested)</small>", bar))
-    return "".join(rows)
+    """The rate with each condition left out, and at each step."""
+    parts = [("As it stands", finding.level)]
+    parts += [
+        (f"Without <b>{escape(item.name)}</b>", own)
+        for item, own in zip(finding.items, finding.left_out, strict=True)
+    ]
+    parts += [(f"Step: <b>{escape(describe(items))}</b>", own) for items, own in finding.step_levels]
+    scale = _scale([finding], [level for _, level in parts])
+    return "".join(
+        _row(
+            f"{name} <small>({rows_text(level.rows)})</small>",
+            _bar(finding, level, scale, _colour(finding) if level == finding.level else style.NEUTRAL, False),
+        )
+        for name, level in parts
+    )
 
 
 def finding_rates(found: Findings) -> go.Figure:
-    """Each finding's rate with its 95% interval, against its class's share of all rows."""
-    shown = [own for own in found if own.measured[1]]
-    traces, labels = [], []
+    """Each finding's rate or mean with its 95% interval, against that of all rows."""
+    shown = [own for own in found if own.count]
+    traces, labels, (low, high) = [], [], _scale(shown)
     for at, own in enumerate(shown):
         marker = {"color": _colour(own), "size": 11, "symbol": "circle" if own.confirmed else "circle-open"}
         interval = {"array": [own.high - own.rate], "arrayminus": [own.rate - own.low], "color": _colour(own)}
-        hover = style.literal(own.claim)
+        hover = style.literal(own.claim.lstrip(", "))
         traces.append(style.dots([own.rate], [at], "", marker, [hover], error_x=interval, showlegend=False))
-        name = f"{'↳ ' * own.depth}{own.pattern} → {own.outcome}" + " (unconfirmed)" * (not own.confirmed)
-        place = {"x": 0, "y": at, "xanchor": "left", "yanchor": "bottom", "yshift": 7, "showarrow": False}
+        name = f"{'↳ ' * own.depth}{own.pattern} → {own.outcome.title}" + " (unconfirmed)" * (
+            not own.confirmed
+        )
+        place = {"x": low, "y": at, "xanchor": "left", "yanchor": "bottom", "yshift": 7, "showarrow": False}
         labels.append({"text": style.literal(name, 120), **place})
     base = {"symbol": "line-ns", "size": 14, "line": {"width": 2, "color": style.NEUTRAL}}
-    traces.append(style.dots([own.base_rate for own in shown], [*range(len(shown))], "Of all rows", base))
+    traces.append(style.dots([own.reference for own in shown], [*range(len(shown))], "Of all rows", base))
+    title = style.literal(f"{shown[0].outcome.axis}, with 95% interval", 120) if shown else ""
+    reach = [low, high + 0.02 * (high - low)]
     return style.figure(
         traces,
-        style.percent_axis("Share of the group that is of the class, with 95% interval", range=[0, 1.02]),
+        style.percent_axis(title, range=reach)
+        if found.measure == "rate"
+        else {"title": title, "range": reach},
         {"visible": False, "range": [len(shown) - 0.6, -0.8]},
         height=110 + 50 * len(shown),
         annotations=labels,
@@ -132,32 +158,45 @@ def column_ranking(importance: Importance) -> go.Figure:
 
 
 def _colour(finding: Finding) -> str:
-    return style.class_colour(finding.class_number) if finding.confirmed else style.NEUTRAL
+    return style.class_colour(finding.outcome.colour) if finding.confirmed else style.NEUTRAL
 
 
 def _row(words: str, bar: str) -> str:
     return f"<div class='fpc-finding'><p>{words}</p>{bar}</div>"
 
 
-def _bar(rate: float, low: float, high: float, base: float, colour: str, is_labelled: bool = True) -> str:
-    """On a scale from 0 to 100%."""
-    if math.isnan(rate):
+def _scale(found: Iterable[Finding], more: Iterable[Level] = ()) -> Scale:
+    """From 0 to 100% for rates. For means, from zero to past every interval."""
+    means = [own for own in found if own.outcome.measure == "mean"]
+    if not means:
+        return 0.0, 1.0
+    levels = [*more, *(level for own in means for level in (own.level, own.base))]
+    edges = [0, *(edge for level in levels for edge in level[1:] if not math.isnan(edge))]
+    return min(edges), max(edges) or float(not min(edges))
+
+
+def _bar(finding: Finding, level: Level, scale: Scale, colour: str, is_labelled: bool) -> str:
+    if not level.rows:
         return ""
-    said = f"{percent(rate)}, from {percent(low)} to {percent(high)}, against {percent(base)} of all"
-    spans = (
-        _span(0, 1, 8, 14, f"background: {style.WASH}")
-        + _span(0, rate, 8, 14, f"background: {colour}")
-        + _span(low, high, 11, 8, "border-inline: 1.5px solid")
-        + _span(low, high, 14, 0, "border-top: 1.5px solid")
-        + _span(base, base, 2, 25, "border-left: 1.5px dashed")
+    words, figures = finding.outcome.number, (0, level.mean, level.low, level.high, finding.reference)
+    zero, mean, low, high, base = ((own - scale[0]) / (scale[1] - scale[0]) for own in figures)
+    said = escape(
+        f"{words(level.mean)} {finding.outcome.interval(level)}, against {words(finding.reference)}"
     )
+    spans = _span(0, 1, 8, 14, f"background: {style.WASH}")
+    spans += _span(min(zero, mean), max(zero, mean), 8, 14, f"background: {colour}")
+    if not math.isnan(low):
+        spans += _span(low, high, 11, 8, "border-inline: 1.5px solid")
+        spans += _span(low, high, 14, 0, "border-top: 1.5px solid")
+    spans += _span(base, base, 2, 25, "border-left: 1.5px dashed")
     if is_labelled:
         spans += (
             f"<small style='position: absolute; top: 24px; left: {base:.1%}; translate: -{base:.0%}'>"
-            f"all:&nbsp;{percent(base)}</small>"
+            f"{'like rows' if finding.sample.hold else 'all'}: {escape(words(finding.reference))}</small>"
         )
     track = f"<div style='position: relative; flex: 1; height: {44 if is_labelled else 30}px'>{spans}</div>"
-    return f"<div class='fpc-rate' role='img' aria-label='{said}'><b>{percent(rate)}</b>{track}</div>"
+    figure = f"<b>{escape(words(level.mean))}</b>"
+    return f"<div class='fpc-rate' role='img' aria-label='{said}'>{figure}{track}</div>"
 
 
 def _span(start: float, end: float, top: int, height: int, look: str) -> str:

@@ -1,96 +1,88 @@
-"""Measure patterns on rows that had no part in choosing them."""
+"""Measure a group on all rows, and decide whether it is confirmed."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fpc_core.evaluation.learning_set import LearningSet
-from fpc_core.findings.candidates import Pattern, without
-from fpc_core.findings.distinct import MAX_OVERLAP
-from fpc_core.findings.evidence import Tally, fisher_p, holm, interaction, least_rate_to_confirm, tally
-from fpc_core.findings.results import Finding, percent
-from fpc_core.items.condition_parser import ItemReader
+import numpy as np
+
+from fpc_core.findings.confounding import Confounders
+from fpc_core.findings.distinct import Pick, ShortList
+from fpc_core.findings.evidence import Evidence, fisher_p, holm, shrinkage
+from fpc_core.findings.outcomes import Outcome, percent, rows_text
+from fpc_core.findings.results import Finding, Items
+from fpc_core.findings.search import Search
+from fpc_core.findings.space import Pattern, Space
 from fpc_core.items.item import Item
-from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.messages.notes import Note
-from fpc_core.messages.wording import count
 
 # A table is too small when a tenth of its rows would need more than this many times the usual odds.
 _STRIKING_ODDS = 3
 
 
-class Evidence:
-    """Sizes come from the `whole` table, and rates and tests from the `tested` rows."""
-
-    def __init__(
-        self, vocabulary: Vocabulary, whole: LearningSet, tested: LearningSet, target: str | None
-    ) -> None:
-        self.whole, self.reader, self.target = whole, ItemReader(vocabulary, whole.frame), target
-        self._labels = tested.labels
-        self._tested = self.reader if tested is whole else ItemReader(vocabulary, tested.frame)
-
-    def tally(self, pattern: Pattern, label: int) -> Tally:
-        return tally(self._tested.matches(pattern), self._labels == label)
-
-    def measure(self, pattern: Pattern, label: int) -> Finding:
-        items, is_hit = self.reader.in_column_order(pattern), self.whole.labels == label
-        measured, base = self.tally(items, label), self.tally((), label)
-        left_out = tuple(self.tally(without(items, item), label) for item in items)
-        conditions = [self._tested.matches(condition) for condition in _conditions(items)]
-        name = self.whole.classes.tolist()[label]
-        return Finding(
-            items,
-            name,
-            label,
-            _outcome(self.target, name),
-            self.reader,
-            is_hit,
-            measured,
-            base,
-            left_out,
-            max(fisher_p(measured, parent) for parent in (base, *left_out)),
-            *interaction(conditions, self._labels == label),
-        )
-
-
-def confirm(chains: Sequence[Sequence[Finding]], alpha: float) -> list[Finding]:
-    """Test all as one list. A chain is a pattern and its fallbacks, and gives the first that passes.
-
-    Confirmed findings come first, each followed by those that narrow it.
-    """
-    unique = {(own.class_number, own.items): own for chain in chains for own in chain}
-    measured = list(unique.values())
-    p_values = holm([max([own.p_value, *_against_broader(own, measured)]) for own in measured])
-    together = holm([own.interaction_p for own in measured])
-    tested = {
-        key: replace(own, p_value=p, confirmed=p <= alpha, is_interaction=max(p, joint_p) <= alpha)
-        for (key, own), p, joint_p in zip(unique.items(), p_values, together, strict=True)
-    }
-    results = [[tested[own.class_number, own.items] for own in chain] for chain in chains]
-    picks = [chain[0] for chain in results]
-    for at, chain in enumerate(results):
-        rivals = [pick for pick in picks if pick.confirmed]
-        if not chain[0].confirmed:
-            passing = (own for own in chain if own.confirmed and not any(_repeats(own, r) for r in rivals))
-            picks[at] = next(passing, chain[0])
-    picks = list(dict.fromkeys(picks))
-    return [*_nested([own for own in picks if own.confirmed]), *(own for own in picks if not own.confirmed)]
-
-
-def _conditions(items: Pattern) -> list[list[Item]]:
-    """Two bounds on one column are one condition. Two words of one text are two."""
+def measure(items: Items, outcome: Outcome, evidence: Evidence) -> Finding:
+    """As if the conditions had been chosen without looking."""
+    sample, matches = evidence.sample, evidence.sample.reader.matches
+    rows, parents = matches(items), [matches(set(items) - {item}) for item in items]
+    gap = evidence.gap(rows, sample.everything)
     conditions: dict[object, list[Item]] = {}
-    for item in items:
-        conditions.setdefault(item.feature if item.test == "range" else item, []).append(item)
-    return list(conditions.values())
+    for item in items:  # Two bounds on one column are one condition. Two words of one text are two.
+        conditions.setdefault(item if item.test in ("has", "lacks") else item.feature, []).append(item)
+    return Finding(
+        items,
+        sample,
+        outcome,
+        evidence.level(rows),
+        evidence.level(sample.everything),
+        evidence.like_mean(rows) if sample.hold else math.nan,
+        tuple(map(evidence.level, parents)),
+        max(gap.p, *(evidence.gap(rows, parent).p for parent in parents)),
+        *evidence.interaction([*map(matches, conditions.values())], gap.design_effect),
+    )
 
 
-def _repeats(finding: Finding, other: Finding) -> bool:
-    if finding.class_number != other.class_number or _broader(finding, [other]) or _broader(other, [finding]):
-        return False
-    return bool((finding.rows & other.rows).sum() > MAX_OVERLAP * (finding.rows | other.rows).sum())
+def of_own(items: Items, outcome: Outcome, evidence: Evidence, alpha: float) -> Finding:
+    finding, matches = measure(items, outcome, evidence), evidence.sample.reader.matches
+    if finding.p_value <= alpha:
+        confounders = Confounders(evidence, (), {})
+        for item in items:
+            if found := confounders.explanation(finding.rows, matches(set(items) - {item}), item.feature):
+                return replace(finding, explanation=(item, found))
+    return _judged(finding, finding.p_value, finding.interaction_p, alpha)
 
 
-def _nested(confirmed: list[Finding]) -> list[Finding]:
+def of_pick(pick: Pick, outcome: Outcome, short_list: ShortList) -> Finding:
+    search, evidence, space = pick.search, pick.search.evidence, pick.search.space
+    finding = measure(_items(space, pick.pattern), outcome, evidence)
+    p_value = min(max(search.p_values(pick.pattern)), 1)
+    explained = short_list.explanation(pick) if p_value <= search.alpha else None
+    plain, tries = search.gap(pick.pattern).p, search.tries(pick.pattern)
+    # A gap that the search would often find in noise is expected to be none.
+    share = shrinkage(plain, search.alpha / tries) * max(1 - plain * tries, 0)
+    steps = [(_items(space, own), evidence.level(space.rows(own))) for own in (pick.pattern, *pick.steps)]
+    finding = replace(
+        finding,
+        estimate=finding.reference + share * (finding.rate - finding.reference),
+        explanation=explained and (space.item(explained[0]), explained[1]),
+        step_levels=tuple(sorted(steps, key=lambda step: outcome.sign * step[1].mean)) if pick.steps else (),
+    )
+    interaction_p = finding.interaction_p * max(map(search.tries_for, pick.pattern))
+    return _judged(finding, p_value, interaction_p, search.alpha)
+
+
+def retested(found: Sequence[Finding], others: Sequence[Finding], alpha: float) -> list[Finding]:
+    """`others` are the same groups in a test table, which then decides."""
+    p_values = holm([own.p_value for own in others])
+    together = holm([own.interaction_p if own.p_value <= alpha else 1 for own in others])
+    return [
+        _judged(replace(own, estimate=other.rate), p, joint if own.interaction_p <= alpha else 1, alpha)
+        for own, other, p, joint in zip(found, others, p_values, together, strict=True)
+    ]
+
+
+def in_order(found: Sequence[Finding]) -> list[Finding]:
+    """Confirmed findings first, each followed by those that narrow it."""
+    confirmed = [own for own in found if own.confirmed]
     parents = {
         own: min(_broader(own, confirmed), key=lambda other: other.count, default=None) for own in confirmed
     }
@@ -103,35 +95,56 @@ def _nested(confirmed: list[Finding]) -> list[Finding]:
                 ordered += [child, *under(own, child)]
         return ordered
 
-    return under(None, None)
+    return [*under(None, None), *(own for own in found if not own.confirmed)]
 
 
-def why_none(base: Tally, alpha: float) -> Note:
-    """Whether the confirming rows could have shown anything, for a class with this tally among them."""
-    hits, rows = base
-    needed = least_rate_to_confirm(max(rows // 10, 1), base, alpha)
-    too_small = "Nothing is confirmed, and the table is too small to tell: "
-    too_small += f"with {count(rows, 'row')} to confirm on"
+def why_none(search: Search, outcome: Outcome, is_empty: bool) -> Note:
+    """Whether the rows could have shown anything: what a group of a tenth of them would need."""
+    evidence, space, lead = search.evidence, search.space, "Nothing is confirmed"
+    size = space.sample.size
+    if not np.ptp(evidence.limits):
+        return Note("constant", f"{lead}: there is nothing to find, as the outcome is the same in every row.")
+    if search.min_rows >= size or (is_empty and search.min_rows > size / 2):
+        text = f"the least group size is {search.min_rows:,}, and the table has {rows_text(size)}. Lower it."
+        return Note("groups_too_large", f"{lead}: {text}")
+    if not len(open_prices := space.prices[search.everywhere.is_wanted(())]):
+        return Note("no_columns", f"{lead}: no column that may be used has values to tell groups apart.")
+    effect = float(np.median(search.design_effects))
+    rate, share = float(evidence.moments[:, 1].sum() / size), max(0.1, search.min_rows / size)
+    rows = size / effect / search.everywhere.dispersion
+    bar = search.alpha / search.n_searches / 2 / math.exp(np.quantile(open_prices, 0.1))
+    rates = np.linspace(rate, min(1, rate / share), 200)
+    needed = next(
+        (own for own in rates if fisher_p(own * share * rows, share * rows, rate * rows, rows) <= bar), None
+    )
+    group = "a group of a tenth of the rows" if share == 0.1 else f"a group of {rows_text(search.min_rows)}"
+    too_small = f"{lead}, and the table is too small to tell: with {rows_text(size)}"
+    too_small += f", worth about {size / effect:,.0f} separate ones" * (effect > 1.2)
     if needed is None:
-        return Note("too_small", f"{too_small}, {hits:,} of the class, no group of a tenth of them can pass.")
-    bar = f"a group of a tenth of the rows needs a rate of {percent(needed)} to pass"
-    bar += f", against {percent(hits / rows)} of all"
-    if needed * (rows - hits) > _STRIKING_ODDS * (1 - needed) * hits:
-        return Note("too_small", f"{too_small}, {bar}.")
-    return Note("none_confirmed", f"Nothing is confirmed, and not for lack of rows: {bar}.")
+        return Note("too_small", f"{too_small}, {group} cannot pass.")
+    if evidence.is_rate:
+        need = f"{group} needs a rate of {percent(needed)} to pass, against {percent(rate)} of all"
+    else:
+        gap = outcome.number((needed - rate) * np.ptp(evidence.limits))
+        need = f"{group} needs a mean about {gap} from that of all"
+    striking = _STRIKING_ODDS ** math.sqrt(search.everywhere.dispersion)
+    if needed * (1 - rate) > striking * (1 - needed) * rate:
+        return Note("too_small", f"{too_small}, {need}.")
+    return Note("none_confirmed", f"{lead}, and not for lack of rows: {need}.")
 
 
-def _outcome(target: str | None, name: object) -> str:
-    """Classes cut from a number are already named as in `G3 < 10`."""
-    is_cut = target is not None and any(f"{target} {sign} " in str(name) for sign in "<≥")
-    return str(name) if is_cut else f"{target or 'class'} = {name}"
+def _judged(finding: Finding, p_value: float, interaction_p: float, alpha: float) -> Finding:
+    confirmed = p_value <= alpha and not finding.explanation
+    return replace(
+        finding, p_value=p_value, confirmed=confirmed, is_interaction=confirmed and interaction_p <= alpha
+    )
+
+
+def _items(space: Space, pattern: Pattern) -> Items:
+    return space.sample.reader.in_column_order(map(space.item, pattern))
 
 
 def _broader(finding: Finding, others: Sequence[Finding]) -> list[Finding]:
     rows = finding.rows
-    alike = (other for other in others if other.class_number == finding.class_number)
+    alike = (other for other in others if other.outcome is finding.outcome)
     return [other for other in alike if other.count > finding.count and other.rows[rows].all()]
-
-
-def _against_broader(finding: Finding, others: Sequence[Finding]) -> list[float]:
-    return [fisher_p(finding.measured, other.measured) for other in _broader(finding, others)]

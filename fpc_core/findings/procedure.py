@@ -1,30 +1,34 @@
-"""The way from a table to its findings, and from a user's own conditions to their evidence."""
+"""The way from a table and an outcome to its findings, and from a user's own conditions to their evidence."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import zip_longest
-from typing import Any
+from typing import Any, Self
+
+import numpy as np
 
 from fpc_core.data.class_order import class_order
-from fpc_core.data.table import find_name
 from fpc_core.evaluation.design import Design
 from fpc_core.evaluation.learning_set import LearningSet
-from fpc_core.findings.candidates import Pattern, Search
+from fpc_core.findings import confirming
 from fpc_core.findings.columns import Importance, column_importance
-from fpc_core.findings.confirming import Evidence, confirm, why_none
-from fpc_core.findings.distinct import long_shots, short_list
-from fpc_core.findings.halves import ITEM_SETTINGS, Halves, one_of_each_group, without_columns
+from fpc_core.findings.confounding import Confounders
+from fpc_core.findings.distinct import Pick, ShortList
+from fpc_core.findings.evidence import Evidence
+from fpc_core.findings.outcomes import Outcome, rows_text
 from fpc_core.findings.results import NOT_CAUSE, REUSED, Finding, Findings
-from fpc_core.items.condition_parser import ItemReader, read_conditions
+from fpc_core.findings.sample import Sample, known_name
+from fpc_core.findings.search import Search
+from fpc_core.findings.space import Space
+from fpc_core.items.condition_parser import read_conditions
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note, Remedy
-from fpc_core.messages.wording import count, listing, quote
+from fpc_core.messages.wording import count, quote
 from fpc_core.runtime.request import Progress
 from fpc_core.settings.findings import FindingSettings
 from fpc_core.settings.metrics import find_focus
 
-_TRIES = 60_000  # Patterns of each length that are counted, over all the classes searched.
-_FEWEST_SEARCHED_ROWS = 3
 _MOST_CONDITIONS = 30
 _ONE_CLASS = Remedy(
     "Pass focus to see one class.",
@@ -33,121 +37,169 @@ _ONE_CLASS = Remedy(
 )
 
 
+@dataclass(frozen=True, eq=False)
+class Question:
+    """Where in these rows do the outcomes stand out? Those of one team compete for the same rows.
+
+    If the design has a test table, each outcome is a class, and that table confirms.
+    """
+
+    design: Design
+    teams: Sequence[Sequence[Outcome]]
+    notes: tuple[Note, ...] = ()
+
+    @classmethod
+    def about_classes(cls, design: Design, focus: Any) -> Self:
+        whole = design.whole
+        is_each = focus is None and len(whole.classes) > 2
+        labels = (
+            class_order(whole.classes) if is_each else [find_focus(focus, whole.classes, whole.class_counts)]
+        )
+        teams = [[_class_outcome(whole, design.target, label)] for label in labels]
+        return cls(design, teams)
+
+    def findings(
+        self,
+        progress: Progress | None = None,
+        cuts: Mapping[str, Sequence[float]] | None = None,
+        **steering: Any,
+    ) -> Findings:
+        settings = FindingSettings().replace(**steering)
+        sample = Sample.of(self.design.whole, self.design.days, settings.hold, cuts)
+        searches, short_lists = self._searches(sample, settings)
+        lists = []
+        for short_list in short_lists:
+            lists.append(short_list.picks())
+            if progress:
+                progress(len(lists), len(short_lists), None)
+        if not any(lists):
+            lists = [short_list.long_shots() for short_list in short_lists]
+        measured = (
+            confirming.of_pick(pick, searches[pick.search], own) for pick, own in _in_turn(lists, short_lists)
+        )
+        # A long tail can pull a plain mean the other way from the bulk of its rows.
+        found = [own for own in measured if own.outcome.sign * (own.rate - own.reference) > 0]
+        found = found[: settings.max_findings]
+        if len(self.teams) > 1:
+            found.sort(key=lambda own: [*searches.values()].index(own.outcome))
+        if self.design.test is not None:
+            found = self._retested(found, sample, settings.alpha)
+
+        if confirmed := sum(own.confirmed for own in found):
+            how = "in the test table" if self.design.test else "against chance, allowing for the search"
+            summary = Note("confirmed", f"{count(confirmed, 'finding')} held up {how}.")
+        elif any(own.explanation for own in found):
+            summary = Note(
+                "explained", "Nothing is confirmed: what stands out does not hold between like rows."
+            )
+        else:
+            hardest = min(searches, key=lambda own: own.evidence.moments[:, 1].sum())
+            summary = confirming.why_none(hardest, searches[hardest], not found)
+        notes = (*self._notes(sample, settings), *[REUSED] * bool(settings.changes()), NOT_CAUSE)
+        return Findings(tuple(confirming.in_order(found)), summary, notes, self.teams[0][0].measure)
+
+    def segment(self, conditions: str | Iterable[str], hold: Any = ()) -> Finding:
+        """No search chose these conditions, so their test pays no price."""
+        sample = Sample.of(self.design.whole, self.design.days, FindingSettings().replace(hold=hold).hold)
+        if not (items := read_conditions(conditions, sample.reader)):
+            raise FPCError("A segment needs at least one condition, as in: age <= 30.")
+        if len(items) > _MOST_CONDITIONS:
+            raise FPCError(f"A segment can have {_MOST_CONDITIONS} conditions at most; got {len(items)}.")
+        found = [
+            confirming.of_own(items, own, _evidence(sample, own), FindingSettings.alpha)
+            for own in self.teams[0]
+        ]
+        return max(found, key=lambda own: own.outcome.sign * (own.rate - own.reference))
+
+    def _searches(
+        self, sample: Sample, settings: FindingSettings
+    ) -> tuple[dict[Search, Outcome], list[ShortList]]:
+        names = [*sample.reader.frame, *sample.reader.features]
+        left_out = {*(known_name("exclude", name, names) for name in settings.exclude), *sample.hold}
+        needed = settings.require and known_name("require", settings.require, names)
+        if needed in left_out:
+            fate = "held" if needed in sample.hold else "left out"
+            raise FPCError(f"{quote(needed)} cannot be both required and {fate}. Choose one.")
+        space, levels = Space(sample, left_out, settings.min_rows), dict[str, np.ndarray]()
+        on_needed = (
+            at for at, own in enumerate(space.variables) if needed in (own.feature.column, own.feature.name)
+        )
+        required = frozenset(on_needed) if needed else None
+        n_searches, size = sum(map(len, self.teams)), math.ceil(settings.max_findings / len(self.teams))
+        searches, short_lists = {}, []
+        for team in self.teams:
+            own = {
+                Search(
+                    space, _evidence(sample, outcome), settings.min_rows, required, settings.alpha, n_searches
+                ): outcome
+                for outcome in team
+            }
+            short_lists.append(
+                ShortList({one: Confounders(one.evidence, left_out, levels) for one in own}, size)
+            )
+            searches |= own
+        return searches, short_lists
+
+    def _retested(self, found: list[Finding], sample: Sample, alpha: float) -> list[Finding]:
+        rows = self.design.test
+        assert rows is not None
+        test = Sample.of(rows, None, sample.hold, sample.cuts, sample.reader.vocabulary)
+        outcomes = [replace(own.outcome, values=rows.labels == own.outcome.colour) for own in found]
+        others = [
+            confirming.measure(own.items, outcome, _evidence(test, outcome))
+            for own, outcome in zip(found, outcomes, strict=True)
+        ]
+        return confirming.retested(found, others, alpha)
+
+    def _notes(self, sample: Sample, settings: FindingSettings) -> list[Note]:
+        text = f"Figures and their 95% intervals are of all {rows_text(sample.size)}. "
+        if self.design.test:
+            text += "Tests and estimates come from the test table."
+        else:
+            text += "Each test allows for every pattern that could have been found."
+        notes = [Note("all_rows", text), *self.design.split_notes, *self.notes]
+        for clusters, kind in (
+            (sample.split.groups, "one group"),
+            (sample.split.order, "one stretch of time"),
+        ):
+            if clusters is not None:
+                text = f"Rows of {kind} are not separate evidence, and tests and intervals allow for that."
+                notes.append(Note("clusters", text))
+        if len(self.teams) > 1:
+            text = f"The {len(self.teams)} classes share a list of at most {settings.max_findings}."
+            notes.append(Note("each_class", text, _ONE_CLASS))
+        return notes
+
+
 def class_findings(design: Design, focus: Any, progress: Progress | None, **steering: Any) -> Findings:
-    halves = Halves.of(design.whole, *design.halves(0), design.target)
-    return find_findings(halves, focus, FindingSettings().replace(**steering), progress)
+    return Question.about_classes(design, focus).findings(progress, **steering)
 
 
 def class_importance(design: Design, focus: Any, seed: int, progress: Progress | None) -> Importance:
-    return column_importance(Halves.of(design.whole, *design.halves(seed), design.target), focus, progress)
+    return column_importance(design, focus, seed, progress)
 
 
 def class_segment(design: Design, conditions: str | Iterable[str], focus: Any, hold: Any) -> Finding:
-    return own_segment(design.whole, design.target, conditions, focus)
+    whole = design.whole
+    label = find_focus(focus, whole.classes, whole.class_counts)
+    return Question.about_classes(design, whole.classes[label]).segment(conditions, hold)
 
 
-def find_findings(
-    halves: Halves,
-    focus: Any = None,
-    settings: FindingSettings | None = None,
-    progress: Progress | None = None,
-) -> Findings:
-    settings = settings or FindingSettings()
-    labels = _classes_of_interest(halves.whole, focus)
-    searches = _searches(halves, labels, settings)
-    size = math.ceil(settings.max_findings / len(labels))
-    lists = []
-    for done, search in enumerate(searches, start=1):
-        lists.append(short_list(search, size))
-        if progress:
-            progress(done, len(searches), None)
-    if not any(lists):
-        lists = [long_shots(search, size) for search in searches]
-
-    vocabulary = halves.searching.training(ITEM_SETTINGS).vocabulary
-    evidence = Evidence(vocabulary, halves.whole, halves.confirming, halves.target)
-    large = [
-        [own for own in found if evidence.reader.matches(own).sum() >= settings.min_rows] for found in lists
-    ]
-    chosen = _in_turn(large, searches)[: settings.max_findings]
-    chosen.sort(key=lambda pair: searches.index(pair[1]))
-    chains = [
-        [evidence.measure(own, search.label) for own in search.fallbacks(pattern)]
-        for pattern, search in chosen
-    ]
-    found = confirm(chains, settings.alpha)
-
-    notes = [_sources(halves), *halves.notes]
-    if len(labels) > 1:
-        notes.append(
-            Note(
-                "each_class",
-                f"The {len(labels)} classes share a list of at most {settings.max_findings}.",
-                _ONE_CLASS,
-            )
-        )
-    notes += [Note("reused", REUSED)] * bool(settings.changes()) + [Note("not_cause", NOT_CAUSE)]
-    return Findings(tuple(found), _summary(found, evidence, labels, settings.alpha), tuple(notes))
-
-
-def own_segment(
-    whole: LearningSet, target: str | None, conditions: str | Iterable[str], focus: Any = None
-) -> Finding:
-    """No search chose these conditions, so every row is evidence."""
-    evidence = Evidence(whole.training(ITEM_SETTINGS).vocabulary, whole, one_of_each_group(whole), target)
-    if not (items := read_conditions(conditions, evidence.reader)):
-        raise FPCError("A segment needs at least one condition, as in: age <= 30.")
-    if len(items) > _MOST_CONDITIONS:
-        raise FPCError(f"A segment can have {_MOST_CONDITIONS} conditions at most; got {len(items)}.")
-    finding = evidence.measure(items, find_focus(focus, whole.classes, whole.class_counts))
-    return confirm([[finding]], FindingSettings.alpha)[0]
-
-
-def _classes_of_interest(whole: LearningSet, focus: Any) -> list[int]:
-    if focus is None and len(whole.classes) > 2:
-        return class_order(whole.classes)
-    return [find_focus(focus, whole.classes, whole.class_counts)]
-
-
-def _searches(halves: Halves, labels: list[int], settings: FindingSettings) -> list[Search]:
-    training, columns = halves.searching.training(ITEM_SETTINGS), list(halves.whole.table.columns)
-    excluded = {_column("exclude", name, columns) for name in settings.exclude}
-    needed = None if settings.require is None else _column("require", settings.require, columns)
-    if needed in excluded:
-        raise FPCError(f"{quote(needed)} cannot be both required and left out. Choose one.")
-    training = without_columns(training, excluded)
-    vocabulary, table = training.vocabulary, training.table
-    required = frozenset(feature.name for feature in vocabulary.features if feature.column == needed)
-    if not any(not needed or item.feature in required for item in vocabulary.items):
-        return []
-    reader = ItemReader(vocabulary, halves.searching.frame)
-    least = max(math.ceil(settings.min_rows * table.n_rows / len(halves.whole.labels)), _FEWEST_SEARCHED_ROWS)
-    return [Search(reader, table, label, least, required, _TRIES // len(labels)) for label in labels]
-
-
-def _column(argument: str, name: object, columns: list[str]) -> str:
-    if (found := find_name(name, columns)) is None:
-        raise FPCError(f"{argument} names {quote(name)}, but the columns in use are {listing(columns)}.")
-    return found
-
-
-def _in_turn(lists: list[list[Pattern]], searches: list[Search]) -> list[tuple[Pattern, Search]]:
-    """Each class's best, then each class's second, and so on. Within a turn, the strongest first."""
-    tagged = [[(own, search) for own in patterns] for patterns, search in zip(lists, searches, strict=True)]
-    turns = [[pair for pair in turn if pair] for turn in zip_longest(*tagged)]
-    return [pair for turn in turns for pair in sorted(turn, key=lambda pair: -pair[1].strength(pair[0]))]
-
-
-def _sources(halves: Halves) -> Note:
-    return Note(
-        "halves",
-        f"The search saw {count(len(halves.searching.labels), 'row')}. Rates, 95% intervals and tests come "
-        f"from {len(halves.confirming.labels):,} others, where choosing cannot have inflated them. "
-        "Sizes are of the whole table.",
+def _class_outcome(whole: LearningSet, target: str | None, label: int) -> Outcome:
+    """Classes cut from a number are already named as in `G3 < 10`."""
+    name = whole.classes.tolist()[label]
+    is_cut = target is not None and any(f"{target} {sign} " in str(name) for sign in "<≥")
+    return Outcome(
+        str(name) if is_cut else f"{target or 'class'} = {name}", whole.labels == label, name, label
     )
 
 
-def _summary(found: list[Finding], evidence: Evidence, labels: list[int], alpha: float) -> Note:
-    if confirmed := sum(finding.confirmed for finding in found):
-        return Note("confirmed", f"{count(confirmed, 'finding')} held up on rows that the search never saw.")
-    return why_none(min(evidence.tally((), label) for label in labels), alpha / max(len(found), 1))
+def _evidence(sample: Sample, outcome: Outcome) -> Evidence:
+    return Evidence(sample, np.asarray(outcome.values, float), outcome.sign, sample.strata)
+
+
+def _in_turn(lists: list[list[Pick]], short_lists: list[ShortList]) -> list[tuple[Pick, ShortList]]:
+    """Each class's best, then each class's second, and so on. Within a turn, the strongest first."""
+    tagged = [[(pick, own) for pick in picks] for picks, own in zip(lists, short_lists, strict=True)]
+    turns = [[pair for pair in turn if pair] for turn in zip_longest(*tagged)]
+    return [pair for turn in turns for pair in sorted(turn, key=lambda pair: -pair[0].worth)]

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from fpc_core.data.parsing.values import category_key, to_numbers
+from fpc_core.items.compound import Compound, day_numbers
 from fpc_core.items.item import Item
 from fpc_core.items.kinds.feature import Feature
 from fpc_core.items.vocabulary import Vocabulary
@@ -25,10 +26,17 @@ _SPACED_SIGN = re.compile(_ANY_SIGN)
 _MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}
 _AND = re.compile(r"(\s+and\s+)", re.IGNORECASE)
 _WORDED_TESTS = {"is missing": "missing", "is a rare value": "other", "has": "has", "lacks": "lacks"}
-_WORDS = re.compile(r"\s+(?:(is\s+missing|is\s+a\s+rare\s+value)$|(has|lacks)\s+(?=(.+)))", re.IGNORECASE)
+_WORDS = re.compile(
+    r"\s+(?:(is\s+(?:not\s+)?missing|is\s+a\s+rare\s+value)$|(has|lacks)\s+(?=(.+)))", re.IGNORECASE
+)
+_SET = re.compile(r"\s+(not\s+)?in\s*(?=[{(\[](.*)[})\]]$)", re.IGNORECASE | re.DOTALL)
+_MEMBER = re.compile(r"""\s*("(?:[^"]|"")*"|'[^']*'|[^,]+?)\s*(?:,|$)""")
 _QUOTED = re.compile(r'^"[^"]*"')
 _NOT = re.compile(r"not\s+(?:\((.+)\)|(.+))", re.IGNORECASE)
-_FORMS = "Write a condition as in: age <= 30, 20 < age <= 30, plan = basic, plan != basic or age is missing."
+_FORMS = (
+    "Write a condition as in: age <= 30, 20 < age <= 30, plan = basic, plan != basic, plan in {basic, plus} "
+    "or age is missing."
+)
 
 
 class ItemReader:
@@ -48,7 +56,12 @@ class ItemReader:
 
     def passes(self, item: Item) -> np.ndarray:
         if item not in self._passes:
-            self._passes[item] = self.features[item.feature].passes(item, self.values(item.feature))
+            feature, values = self.features[item.feature], self.values(item.feature)
+            self._passes[item] = (
+                item.passes(feature, values, self.frame[feature.column])
+                if isinstance(item, Compound)
+                else feature.passes(item, values)
+            )
         return self._passes[item]
 
     def matches(self, items: Iterable[Item]) -> np.ndarray:
@@ -94,11 +107,17 @@ def _read_joined(text: str, reader: ItemReader, learned: dict[str, Item]) -> lis
 def _read_one(text: str, reader: ItemReader, learned: dict[str, Item]) -> Item:
     if name := find_spelling(text, learned):
         return learned[name]
+    names = [*reader.features, *_date_features(reader)]
     for found in _WORDS.finditer(text):
         # A term with "and" in it must be in quotes, or it would swallow the next condition.
         is_one = not _AND.search(_QUOTED.sub("", found[3] or "", 1))
-        if is_one and (name := find_spelling(text[: found.start()], reader.features)):
+        if is_one and (name := find_spelling(text[: found.start()], names)):
             return _worded(name, found[1] or found[2], found[3], reader)
+    for found in _SET.finditer(text):
+        members = _MEMBER.findall(found[2])
+        is_one = not any(f"{text[-1]} and " in own.lower() for own in members if own == _unquoted(own))
+        if is_one and (name := find_spelling(text[: found.start()], reader.features)):
+            return _among(name, members, "not in" if found[1] else "in", reader)
     negated = _NOT.fullmatch(text)
     if negated and (name := find_spelling(negated[1] or negated[2], reader.features)):
         if "absent" not in reader.features[name].tests:
@@ -108,19 +127,19 @@ def _read_one(text: str, reader: ItemReader, learned: dict[str, Item]) -> Item:
         (found.start(), found.end(1), _SPELLINGS.get(found[1], found[1])) for found in _SIGN.finditer(text)
     ]
     for start, end, sign in signs:
-        if name := find_spelling(text[:start], reader.features):
+        if name := find_spelling(text[:start], names):
             return _compared(name, sign, text[end:], reader)
     bounds = [found for found in signs if found[2] in _MIRRORED]
     for (start, end, sign), (second_start, second_end, second_sign) in combinations(bounds, 2):
-        if name := find_spelling(text[end:second_start], reader.features):
+        if name := find_spelling(text[end:second_start], names):
             first = _compared(name, _MIRRORED[sign], text[:start], reader)
             second = _compared(name, second_sign, text[second_end:], reader)
             return replace(first, low=max(first.low, second.low), high=min(first.high, second.high))
     for start, end, sign in bounds:
-        if name := find_spelling(text[end:], reader.features):
+        if name := find_spelling(text[end:], names):
             return _compared(name, _MIRRORED[sign], text[:start], reader)
     named = text[: signs[0][0]].strip() if signs else text
-    hint = did_you_mean(named, [*reader.features, *learned])
+    hint = did_you_mean(named, [*names, *learned])
     cause = f"no column in use is named {quote(named)}" if signs else "it holds no test"
     raise FPCError(f"There is no item named {quote(text)}, and {cause}.{hint} {_FORMS}")
 
@@ -150,13 +169,45 @@ def _unquoted(text: str) -> str:
 
 
 def _worded(name: str, words: str, value: str | None, reader: ItemReader) -> Item:
-    test = _WORDED_TESTS[" ".join(words.lower().split())]
-    if test not in reader.features[name].tests:
-        raise _only_learned(name, reader)
-    return reader.features[name].item(test, value and _unquoted(value))
+    said, feature = words.lower().split(), reader.features.get(name) or _date_features(reader)[name]
+    test = _WORDED_TESTS[" ".join(word for word in said if word != "not")]
+    if test not in feature.tests:
+        raise _only_learned(feature.name, reader)
+    if "not" in said:
+        return Compound(feature.name, "not missing", title=name)
+    return feature.item(test, value and _unquoted(value))
+
+
+def _among(name: str, members: list[str], test: str, reader: ItemReader) -> Item:
+    if not members:
+        raise FPCError(f"The set of values for {quote(name)} is empty. {_FORMS}")
+    cells = [own.replace('""', '"') if own.startswith('"') else own for own in members]
+    return Compound.among(dict.fromkeys(_compared(name, "=", own, reader) for own in cells), test)
+
+
+def _date_features(reader: ItemReader) -> dict[str, Feature]:
+    """For each date column, its first part."""
+    return {own.column: own for own in reversed(reader.features.values()) if own.date_part}
+
+
+def _date_item(feature: Feature, sign: str, typed: str) -> Item:
+    """A date is read as a cell of its column would be. It stands for the whole day."""
+    date = feature.typed(pd.Series([_unquoted(typed)], dtype="str"))
+    if date.isna().all() or _AND.search(typed) or (date != date.dt.normalize()).any():
+        raise FPCError(
+            f"{quote(feature.column)} is compared with a day, such as 2023-06-15; got {quote(typed)}."
+        )
+    if sign == "≠":
+        raise FPCError(f"{quote(feature.column)} holds dates. Compare it with =, <, <=, > or >=.")
+    day, before = (float(day_numbers(own)[0]) for own in (date, date - pd.Timedelta(days=1)))
+    low = {"=": before, "≥": before, ">": day}.get(sign, -math.inf)
+    high = {"=": day, "≤": day, "<": before}.get(sign, math.inf)
+    return Compound(feature.name, "days", low=low, high=high, title=feature.column)
 
 
 def _compared(name: str, sign: str, typed: str, reader: ItemReader) -> Item:
+    if name not in reader.features:
+        return _date_item(_date_features(reader)[name], sign, typed.strip())
     feature, typed = reader.features[name], typed.strip()
     if feature.is_numeric:
         return _number_item(feature, sign, typed)

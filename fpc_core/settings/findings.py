@@ -1,8 +1,10 @@
 """What a user can ask of the findings. Nothing here loads NumPy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fpc_core.settings.declaration import Declared, Stage, column, number, setting, texts, whole
+
+_COLUMNS = replace(texts("a column's name", names_columns=True), describe=", ".join)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -14,7 +16,7 @@ class FindingSettings(Declared):
         Stage.MINING,
         "Leave out",
         "No finding uses these columns.",
-        texts("a column's name", names_columns=True),
+        _COLUMNS,
     )
     require: str | None = setting(
         None,
@@ -22,6 +24,13 @@ class FindingSettings(Declared):
         "Must use",
         "Every finding uses this column.",
         column("Any column"),
+    )
+    hold: tuple[str, ...] = setting(
+        (),
+        Stage.MINING,
+        "Compare within",
+        "Like with like: a group is compared only with rows that have the same values in these columns.",
+        _COLUMNS,
     )
     min_rows: int = setting(
         10, Stage.MINING, "Least group size", "A finding has at least this many rows.", whole()

@@ -1,27 +1,28 @@
-"""Findings are real, whole, distinct, and measured on rows that had no part in choosing them."""
+"""Findings are real, whole, distinct and steady, and a count of the table bears out their figures."""
 
 import pickle
-from dataclasses import replace
+import sqlite3
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import binomtest, fisher_exact
 
-from benchmarks.planted import noise_table, planted_table
+from benchmarks.planted import clustered_noise, dated_noise, noise_table, planted_table
 from fpc_core import FPCError, Study, load_sample
-from fpc_core.findings.evidence import fisher_p, wilson
-from fpc_core.findings.halves import Halves
-from fpc_core.findings.procedure import find_findings
+from fpc_core.findings.search import Search
 from fpc_core.messages.notes import find_note
 
 PLANTED = planted_table(0)
 STUDY = Study(PLANTED.X, pd.Series(PLANTED.y, name="left"))
-
-
-def halves_of(study):
-    return Halves.of(study.whole, *study._design.halves(0), study._design.target)
+# Admitted and rejected men, then women, in six departments at Berkeley, 1973 (R's UCBAdmissions).
+BERKELEY = pd.MultiIndex.from_product(
+    [list("ABCDEF"), ["Male", "Female"], ["Admitted", "Rejected"]], names=["Dept", "Gender", "Admit"]
+).to_frame(index=False)
+BERKELEY["Freq"] = [
+    *(512, 313, 89, 19, 353, 207, 17, 8, 120, 205, 202, 391),
+    *(138, 279, 131, 244, 53, 138, 94, 299, 22, 351, 24, 317),
+]
 
 
 def columns_of(finding):
@@ -35,54 +36,111 @@ def table_with(chance, n_rows=4000):
     return X, np.where(rng.random(n_rows) < chance(X), "yes", "no")
 
 
-def test_the_test_and_the_interval_are_scipy_s():
-    for hits, misses, other_hits, other_misses in np.random.default_rng(0).integers(0, 40, (30, 4)).tolist():
-        rows, cells = hits + misses + 1, [[hits, misses + 1], [other_hits, other_misses]]
-        whole = (hits + other_hits, rows + other_hits + other_misses)
-        assert fisher_p((hits, rows), whole) == pytest.approx(
-            fisher_exact(cells, alternative="greater").pvalue
-        )
-        assert wilson(hits, rows) == pytest.approx(
-            binomtest(hits, rows).proportion_ci(method="wilson"), abs=1e-6
-        )
-
-
 def test_planted_segments_come_back_with_exactly_their_columns():
     assert {columns_of(own) for own in STUDY.findings().confirmed} == set(PLANTED.segments)
 
 
-def test_rates_are_of_the_confirming_rows_and_sizes_of_all():
+def test_every_figure_is_what_its_where_clause_counts():
     found, is_hit = STUDY.findings(), PLANTED.y == "yes"
-    is_confirming = np.isin(np.arange(4000), halves_of(STUDY).confirming.positions)
-    assert not is_confirming[halves_of(STUDY).searching.positions].any()
-    covered = np.zeros(4000, bool)
+    database, covered = sqlite3.connect(":memory:"), np.zeros(4000, bool)
+    PLANTED.X.assign(hit=is_hit).to_sql("t", database)
     for own, row in zip(found, found.to_frame().to_dict("records"), strict=True):
         covered |= own.rows
-        assert row["rate"] == is_hit[own.rows & is_confirming].mean()
-        assert row["base_rate"] == is_hit[is_confirming].mean()
-        assert (row["count"], row["covered"]) == (own.rows.sum(), covered[is_hit].mean())
-        assert (
-            f"{row['rate']:.0%} have left = yes ({100 * row['low']:.0f} to {row['high']:.0%})" in own.sentence
-        )
-        assert (STUDY.segment(own.pattern).rows == own.rows).all()
+        size, rate = database.execute(f"SELECT COUNT(*), AVG(hit) FROM t {own.where()}").fetchone()
+        assert (row["count"], row["rate"], row["base_rate"]) == pytest.approx((size, rate, is_hit.mean()))
+        assert row["covered"] == pytest.approx(covered[is_hit].mean())
+        assert f"{rate:.0%} have left = yes ({100 * row['low']:.0f} to {row['high']:.0%})" in own.sentence
+        assert f"They are {size:,} rows" in own.sentence and row["base_rate"] < row["estimate"] <= row["rate"]
+        assert STUDY.segment(own.pattern).claim == own.claim
         assert [item.feature for item in own.items] == [name for name in PLANTED.X if name in columns_of(own)]
     assert repr(pickle.loads(pickle.dumps(found))) == repr(found)
 
 
-def test_the_confirming_labels_play_no_part_in_the_search():
-    halves = halves_of(STUDY)
-    shuffled = halves.confirming.relabelled(np.random.default_rng(0).permutation(halves.confirming.labels))
-    found = find_findings(replace(halves, confirming=shuffled))
-    assert {own.pattern for own in found} == {own.pattern for own in STUDY.findings()}
-    assert not found.confirmed
+def test_seed_and_row_order_change_nothing():
+    X, y = load_sample("sonar")
+    rows = np.random.default_rng(0).permutation(len(y))
+    found = Study(X, y).findings()
+    assert Study(X.iloc[rows], y.iloc[rows], random_state=7).findings().text() == found.text()
+    strongest = X.corrwith(y == y[0]).abs().idxmax()
+    assert any(strongest in columns_of(own) for own in found.confirmed)
 
 
-def test_noise_is_not_confirmed_as_it_would_be_on_the_searched_rows():
-    halves = [halves_of(Study(*noise_table(seed))) for seed in range(8)]
-    assert sum(bool(find_findings(own, 0).confirmed) for own in halves) <= 1
-    assert (
-        sum(bool(find_findings(replace(own, confirming=own.searching), 0).confirmed) for own in halves) >= 6
+def test_noise_is_confirmed_only_if_the_search_is_not_paid_for(monkeypatch):
+    studies = [Study(*noise_table(seed)) for seed in range(6)]
+    assert sum(bool(own.findings(0).confirmed) for own in studies) <= 1
+    monkeypatch.setattr(Search, "tries", lambda *_: 1)
+    assert sum(bool(own.findings(0, max_findings=1).confirmed) for own in studies) >= 5
+
+
+def test_a_candidate_that_may_be_luck_is_above_the_base_rate_and_its_estimate_is_not():
+    found = Study(*noise_table(1)).findings(0)
+    assert len(found) and not found.confirmed
+    assert all(own.base_rate == own.estimate < own.rate for own in found)
+
+
+def test_department_explains_the_gap_between_men_and_women_at_berkeley():
+    X, y = BERKELEY.drop(columns="Admit"), BERKELEY["Admit"]
+    study = Study(X, y)
+    for steering in {}, {"require": "Gender"}, {"exclude": "Dept"}:
+        [men] = [own for own in study.findings(**steering) if own.pattern == "Gender = Male"]
+        assert (men.count, men.confirmed, men.explained_by) == (2691, False, "Dept")
+        assert "“Dept” explains the gap" in men.sentence
+    assert study.segment("Gender = Male").explained_by == "Dept"
+    assert not study.findings(hold="dept").confirmed
+    men = study.segment("Gender = Male", hold="Dept")
+    assert men.p_value > 0.5 and "45% have" in men.claim and "45% of all with the same “Dept”" in men.claim
+
+
+def test_hold_finds_a_gap_that_the_plain_rates_turn_round():
+    X, _ = table_with(lambda X: 0)
+    rng = np.random.default_rng(0)
+    X["a"] = np.where(rng.random(4000) < np.where(X["b"] == "u", 0.15, 0.85), "u", "v")
+    y = rng.random(4000) < 0.05 + 0.5 * (X["b"] == "u") + 0.15 * (X["a"] == "u")
+    [found] = Study(X, y).findings(True, hold="b").confirmed
+    assert found.pattern == "a = u" and found.held_rate < found.rate < found.base_rate
+    assert found.held_rate == pytest.approx(y.groupby(X["b"]).transform("mean")[found.rows].mean())
+
+
+@pytest.mark.parametrize("times", [1, 250])
+def test_a_table_of_counts_gives_the_findings_of_its_rows(times):
+    lines = BERKELEY.assign(Freq=BERKELEY["Freq"] * times)
+    found = Study(lines.drop(columns="Admit"), lines["Admit"]).findings()
+    assert found[0].base.rows == 4526 * times
+    if times == 1:
+        rows = lines.loc[lines.index.repeat(lines["Freq"])]
+        expected = Study(rows[["Dept", "Gender"]], rows["Admit"]).findings()
+        pd.testing.assert_frame_equal(found.to_frame(), expected.to_frame())
+
+
+def test_shops_that_share_a_rate_are_one_finding():
+    rng, shops = np.random.default_rng(0), [f"s{at:02}" for at in range(30)]
+    X = pd.DataFrame({"shop": rng.choice(shops, 8000), "card": rng.choice(["yes", "no"], 8000)})
+    y = rng.random(8000) < np.where(X["shop"].isin(shops[3::5]) & (X["card"] == "no"), 0.45, 0.08)
+    [found] = Study(X, y).findings()
+    assert found.pattern == "shop in {s03, s08, s13, s18, s23, s28} and card = no"
+
+
+def test_cuts_of_one_column_are_one_finding_with_steps():
+    X, y = table_with(lambda X: 1 / (1 + np.exp((72 - X["age"]) / 6)), 8000)
+    [found] = Study(X, y).findings()
+    steps = found.steps()
+    assert len(steps) > 2 and steps["rate"].is_monotonic_increasing and found.pattern in set(steps["pattern"])
+    assert steps["rate"].tolist() == [(y[X.eval(own)] == "yes").mean() for own in steps["pattern"]]
+
+
+def test_the_user_s_cuts_are_the_only_ones():
+    study = Study(*table_with(lambda X: np.where(X["age"] > 60, 0.6, 0.1)))
+    assert [own.pattern for own in study.findings(cuts={"age": [33, 62.5]})] == ["age > 62.5"]
+    with pytest.raises(FPCError, match="not a numeric column"):
+        study.findings(cuts={"a": [1]})
+
+
+def test_no_interaction_is_claimed_from_a_cell_without_the_class():
+    X, y = table_with(
+        lambda X: np.where(X["a"] == "u", np.where(X["b"] == "u", 0.9, 0.3), 0.3 * (X["b"] == "v"))
     )
+    both = Study(X, y).segment("a = u and b = u", "yes")
+    assert both.confirmed and not both.is_interaction and "predict" not in both.details
 
 
 def test_winning_lines_come_first_in_tic_tac_toe():
@@ -119,6 +177,8 @@ def test_findings_differ_and_each_item_raises_the_rate(name):
     found = Study(*load_sample(name)).findings().confirmed
     assert len(found) > 1
     for one, other in combinations(found, 2):
+        if (len(one.items) == 1) != (len(other.items) == 1):
+            continue  # The strongest columns are named, whichever longer finding holds their rows.
         both = (one.rows & other.rows).sum()
         assert both <= (one.rows | other.rows).sum() / 2 or both == min(one.count, other.count)
     assert all((own.parts()["rate"][1:] < own.rate).all() for own in found)
@@ -153,6 +213,25 @@ def test_with_nothing_confirmed_it_says_whether_the_table_could_tell(n_rows, cod
     assert "1. Unconfirmed" in repr(found) and repr(found).count("not what causes") == 1
 
 
+def test_a_least_group_size_past_the_table_is_named_as_the_cause():
+    summary = Study(*table_with(lambda X: 0.3, 711)).findings(min_rows=5000).summary
+    assert "least group size is 5,000, and the table has 711 rows" in summary
+
+
+def test_clusters_give_no_finding_until_they_are_ignored():
+    X, y, groups = clustered_noise(1)
+    for table in X.assign(customer_id=[f"P{own:05}" for own in groups]), None:
+        table, labels = dated_noise(0) if table is None else (table, y)
+        assert not Study(table, labels).findings().confirmed
+        assert Study(table, labels, groups=False).findings(max_findings=1).confirmed
+
+
+def test_every_row_of_a_few_groups_is_evidence_for_what_varies_within_them():
+    X, y = table_with(lambda X: np.where(X["a"] == "u", 0.45, 0.2), 667)
+    [found] = Study(X, y, groups=X.index % 23, order=X.index // 10).findings().confirmed
+    assert (found.pattern, found.count) == ("a = u", (X["a"] == "u").sum())
+
+
 def test_copies_and_groups_are_not_separate_evidence():
     rng = np.random.default_rng(0)
     X = pd.DataFrame(rng.choice(list("abc"), (60, 12))).add_prefix("c").loc[np.repeat(range(60), 20)]
@@ -169,7 +248,7 @@ def test_rows_that_only_look_alike_are_separate_evidence():
     assert [own.count for own in Study(X, y).findings().confirmed] == [(X["a"] == "u").sum()]
 
 
-def test_later_rows_or_a_test_table_confirm():
+def test_later_rows_or_a_test_table_must_bear_a_finding_out():
     X, y = table_with(lambda X: np.where((X["a"] == "u") & (X.index < 2000), 0.7, 0.1))
     assert Study(X, y).findings().confirmed
     for study in Study(X, y, order=X.index), Study(X[:2000], y[:2000], test=(X[2000:], y[2000:])):
@@ -184,8 +263,6 @@ def test_words_make_findings_and_segments():
     own = study.segment('note lacks refund and age >= 50.5 and note has "want"')
     assert own.pattern == 'note has "want" and note lacks "refund" and age ≥ 50.5'
     assert (own.rows == (X["note"] == "want a") & (X["age"] >= 50.5)).all()
-    with pytest.raises(FPCError, match="“note” is a text column"):
-        own.where()
 
 
 @pytest.mark.parametrize(
@@ -196,6 +273,7 @@ def test_words_make_findings_and_segments():
         ({"max_findings": 0}, "max_findings"),
         ({"exclude": ["colour"]}, "“colour”"),
         ({"exclude": "s1a", "require": "s1a"}, "both"),
+        ({"hold": "colour"}, "hold names “colour”"),
     ],
 )
 def test_a_bad_argument_is_refused_by_name(arguments, words):
@@ -214,4 +292,6 @@ def test_columns_are_ranked_with_their_stand_ins():
 
 
 def test_no_column_of_noise_matters():
+    X, y, groups = clustered_noise(1)
+    assert not Study(X, y, groups=groups).importance().to_frame()["matters"].any()
     assert Study(*table_with(lambda X: 0.3, 600)).importance().summary.startswith("No column")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from fpc_core.figures.findings import finding_html, finding_rates, parts_html
+from fpc_core.figures.findings import finding_cards, finding_rates, parts_html
 from fpc_core.findings.results import REUSED, Finding, Findings
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import find_note
@@ -67,13 +67,13 @@ def _steering(columns: list[str]) -> None:
 
 
 def _list(found: Findings, parent: Finding | None, work: OpenWorkspace) -> None:
-    for at, (finding, total) in enumerate(zip(found, found.running_totals(), strict=True)):
+    for at, (finding, card) in enumerate(zip(found, finding_cards(found), strict=True)):
         if finding.narrows is not parent:
             continue
         if not finding.confirmed and (at == 0 or found[at - 1].confirmed):
             st.caption("The best candidates that did not pass. They may be luck.")
         with st.container(key=f"{'narrower' if parent else 'finding'}_{at}", gap="xsmall"):
-            st.html(finding_html(finding, at + 1, total))
+            st.html(card)
             with st.expander("Evidence and rows", key=f"why_{at}", on_change="rerun") as panel:
                 if panel.open:
                     evidence(finding, work, str(at + 1))

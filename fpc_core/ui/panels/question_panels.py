@@ -60,7 +60,7 @@ def segment(work: OpenWorkspace) -> None:
     if found is not None:
         st.html(finding_html(found))
         text.notes(Findings.of_own(found).notes)
-        if found.measured[1]:
+        if found.count:
             evidence(found, work, "segment")
 
 

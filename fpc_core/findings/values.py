@@ -1,0 +1,109 @@
+"""A user's outcome or predictions become a number for each row, NaN where there is none."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from fpc_core.data.parsing.notation import TableNotation
+from fpc_core.data.table import match_names
+from fpc_core.items.kinds.category import MISSING, Category
+from fpc_core.items.kinds.number import Number
+from fpc_core.items.recipe import Recipe
+from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note, Remedy
+from fpc_core.messages.wording import listing, quote
+from fpc_core.settings.metrics import find_focus
+
+_MOST_CODES = 10  # So few whole numbers are taken for classes.
+_LEAST_PROBABILITY = 1e-6
+_OTHER_CLASS = Remedy(
+    "Pass focus for the other.", "Pass --focus for the other.", "Choose a class of interest for the other."
+)
+
+
+class Loss(NamedTuple):
+    name: str
+    values: np.ndarray
+    unit: str = ""
+    notes: tuple[Note, ...] = ()
+
+
+def as_series(argument: str, values: Any, n_rows: int) -> pd.Series:
+    if np.ndim(values) == 2 and np.shape(values)[1] == 1:
+        values = pd.DataFrame(values).iloc[:, 0]
+    if np.ndim(values) != 1:
+        raise FPCError(f"{argument} must hold one value for each row; got {quote(values)}.")
+    if len(values) != n_rows:
+        raise FPCError(
+            f"There are {n_rows:,} rows but {len(values):,} values in {argument}; each row needs one."
+        )
+    return values if isinstance(values, pd.Series) else pd.Series(values).infer_objects()
+
+
+def is_numeric(column: pd.Series) -> bool:
+    """Whether it holds amounts, and not the codes of classes.
+
+    >>> is_numeric(pd.Series([0, 1, 2])), is_numeric(pd.Series([0.5, 1, 2])), is_numeric(pd.Series(range(11)))
+    (False, True, True)
+    """
+    if not Number.claims(column):
+        return False
+    distinct = pd.Series(numbers_of(column)[0]).dropna().unique()
+    return len(distinct) > (_MOST_CODES if (distinct == distinct.round()).all() else 2)
+
+
+def numbers_of(column: pd.Series) -> tuple[np.ndarray, str]:
+    """Read as the cells of any numeric column are, with their unit."""
+    name = str(column.name)
+    [feature] = Number.learn(name, column, TableNotation.of(column).column(name), Recipe())
+    return feature.read(column), next(iter(feature.notation.units), "")
+
+
+def losses(y: pd.Series, predictions: Any, focus: Any) -> Loss:
+    """By what the predictions are: 1 for a wrong class, the log loss, or the absolute error."""
+    if np.ndim(predictions) == 2 and np.shape(predictions)[1] > 1:
+        return _log_loss(y, pd.DataFrame(predictions), focus)
+    predicted = as_series("predictions", predictions, len(y))
+    numbers = numbers_of(predicted)[0] if Number.claims(predicted) else np.zeros(1)
+    is_fractional = bool((np.nan_to_num(numbers) % 1 != 0).any())
+    if is_numeric(y) or (is_fractional and Number.claims(y) and y.nunique() > 2):
+        truth, unit = numbers_of(y)
+        return Loss("absolute error", np.abs(numbers_of(predicted)[0] - truth), unit)
+    classes = _classes(y)
+    truth, codes = classes.read(y), classes.read(predicted)
+    if is_fractional and (codes[codes != MISSING] < 0).any():
+        is_percent = "%" in numbers_of(predicted)[1]
+        return _log_loss(y, pd.DataFrame(numbers / (100 if is_percent else 1)), focus)
+    if not (codes >= 0).any():
+        raise FPCError(
+            f"No prediction is one of the classes {listing(classes.categories)}: they are "
+            f"{listing(predicted.dropna().unique()) or 'missing'}. Give classes, or probabilities."
+        )
+    return Loss("errors", np.where((truth < 0) | (codes == MISSING), np.nan, codes != truth))
+
+
+def _classes(y: pd.Series) -> Category:
+    return Category.learn("y", y, TableNotation.of(y).column(str(y.name)), Recipe())[0]
+
+
+def _log_loss(y: pd.Series, table: pd.DataFrame, focus: Any) -> Loss:
+    as_series("predictions", table.index, len(y))
+    labels, classes = pd.factorize(np.asarray(y), sort=True)
+    named = {str(name): name for name in table.columns}
+    if len(found := match_names([str(name) for name in classes], list(named))) == len(classes):
+        table = table[[named[found[str(name)]] for name in classes]]
+    chances, notes = table.apply(pd.to_numeric, errors="coerce").to_numpy(float), []
+    if chances.shape[1] == 1 and len(classes) == 2:
+        at = 1 if focus is None else find_focus(focus, classes, np.ones(2))
+        chances = np.hstack([1 - chances, chances] if at else [chances, 1 - chances])
+        text = f"The predictions are taken as probabilities of {quote(classes[at])}."
+        notes.append(Note("probabilities", text, _OTHER_CLASS))
+    if chances.shape[1] != len(classes):
+        raise FPCError(
+            f"Probabilities need a column for each of the {len(classes)} classes; got {chances.shape[1]}."
+        )
+    if ((chances < -1e-9) | (chances > 1 + 1e-9)).any():
+        raise FPCError("The predictions are neither classes nor probabilities, which lie between 0 and 1.")
+    own = np.where(labels < 0, np.nan, chances[np.arange(len(labels)), labels])
+    return Loss("log loss", -np.log(own.clip(_LEAST_PROBABILITY, 1)), "", tuple(notes))
