@@ -89,9 +89,9 @@ class LearningSet:
 
     def fit(self, model: Any, target: str | None = None) -> Any:
         """One of this library's estimators, with this split and these counts in place of its own."""
-        y, split = pd.Series(self.classes[self.labels], name=target), self.split.arguments()
+        frame, split = self.frame, {"groups": False, "order": False, "counts": False} | self.split.arguments()
         return model.fit(
-            self.frame, y, self.weights, **{"groups": False, "order": False, "counts": False} | split
+            frame, pd.Series(self.classes[self.labels], frame.index, name=target), self.weights, **split
         )
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:

@@ -60,6 +60,18 @@ def test_group_labels_are_read_like_any_other_cell(groups):
     assert are_same_groups(Study(X, y, groups=groups).whole.split.groups, who)
 
 
+def test_an_id_in_the_index_is_found():
+    X, y, who = visits(IDS["customer_id"])
+    study = Study(X.set_index("customer_id"), y)
+    assert are_same_groups(study.whole.split.groups, who) and len(study.folds) == 10
+
+
+def test_a_code_with_many_like_rows_that_lean_to_one_class_is_an_id():
+    X, y, who = visits(IDS["ref"][:50], "ref", 40)
+    y = y ^ (np.random.default_rng(0).random(len(y)) < 0.15)
+    assert are_same_groups(Study(X, y).whole.split.groups, who)
+
+
 def test_a_placeholder_id_is_nobody():
     X, y, who = visits(NUMBERS + 1)
     X.loc[:299, "customer_id"], who[:300] = 0, -1 - np.arange(300)

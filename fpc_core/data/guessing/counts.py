@@ -65,6 +65,5 @@ def _is_cross_table(columns: list[np.ndarray], labels: np.ndarray, name: str) ->
         return is_named and (np.ptp(repeats) == 0 or name == "Freq") and repeats.max() <= 12
     if not is_named:
         return twins >= max(0.9 * n_lines, 3 * _FEWEST_TWINS)
-    return twins >= max(0.1 * n_lines, _FEWEST_TWINS) or (
-        n_cells <= 2 * n_lines and 2 * max(n_values) <= n_lines
-    )
+    is_dense = n_cells <= 2 * n_lines or name == "Freq"
+    return twins >= max(0.1 * n_lines, _FEWEST_TWINS) or (is_dense and 2 * max(n_values) <= n_lines)

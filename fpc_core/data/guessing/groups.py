@@ -106,10 +106,12 @@ def _sign_of_id(column: pd.Series, labels: np.ndarray | None) -> Literal["sure",
     are_small = len(sizes) >= _MANY_GROUPS and sizes.mean() <= _SMALL_GROUP and not is_category
     if is_code and are_small:
         return "sure"
-    most = _LIKE_CLASS if are_small and len(sizes) >= 2 * _MANY_GROUPS else _SAME_CLASS
-    if labels is not None and _class_difference(labels, _pairs(codes)[0]) > most:
-        return ""
-    return "sure" if is_owner or (is_code and not is_category) else "possible"
+    difference = 0 if labels is None else _class_difference(labels, _pairs(codes)[0])
+    is_own_code = is_owner or (is_code and not is_category)
+    if difference <= _SAME_CLASS:
+        return "sure" if is_own_code else "possible"
+    are_many = len(sizes) >= 2 * _MANY_GROUPS and (are_small or is_own_code)
+    return "possible" if are_many and difference <= _LIKE_CLASS else ""
 
 
 def _group_sizes(codes: np.ndarray) -> np.ndarray:

@@ -118,6 +118,8 @@ def read_counts(column: pd.Series) -> np.ndarray:
 def _with_ids(found: Structure, labels: np.ndarray) -> Structure:
     """Of two IDs that cross, as patients and doctors do, the one with more values gives the groups."""
     frame = found.frame
+    if levels := [name for name in frame.index.names if isinstance(name, str) and name not in frame]:
+        frame = frame.assign(**{name: frame.index.get_level_values(name) for name in levels})
     codes = {
         name: group_codes(frame[name]) for name in repeated_ids(frame, labels) if name not in found.columns
     }
