@@ -26,6 +26,7 @@ class Sql(Language):
     missing = "NULL"
     longest_name = 2**16  # In bytes.
     folds_names = True
+    group_sign = "\\"
     # Keeps an engine from copying a step's expressions into each place that uses them.
     fence = ""
 
@@ -33,7 +34,7 @@ class Sql(Language):
     has_other: Form  # Whether a text, split at the second, has a piece that is not among the third.
     has_any: Form  # Or has one that is.
     matches: Form | None = None  # Whether a regular expression is found in a text.
-    substitute: Form  # In a text, for each match of a regular expression, the third, whose \1 is a group.
+    substitute: Form  # In a text, for each match of a regular expression, the third.
     any_text: Form = "CAST({} AS TEXT)".format
     cell_text: Form = "COALESCE(CAST({} AS TEXT), '')".format
     is_missing: Form = "{} IS NULL".format
@@ -237,7 +238,7 @@ class Postgres(Sql):
 
 
 class Spark(Sql):
-    dialect = "spark"
+    dialect, group_sign = "spark", "$"
     any_text: Form = "CAST({} AS STRING)".format
     cell_text: Form = "COALESCE(CAST({} AS STRING), '')".format
     is_stored: Form = "TYPEOF({}) RLIKE '^([a-z]*int$|float|double|decimal)'".format

@@ -22,6 +22,7 @@ def where_clause(tests: Iterable[tuple[Feature, Item | Condition]], dialect: str
             clauses.append(reader.meets(feature.condition(test) if isinstance(test, Item) else test, plain))
             continue
         message = say.joined([say.text(f"cannot read exactly: {feature.column} = "), reader.written])
-        passed = say.first_of([(reader.unread, say.failure(message)), (reader.passes(test), "1")], "0")
+        passes = reader.passes(test)
+        passed = say.first_of([(reader.unread, say.failure(message)), (passes, "1")], "0")
         clauses.append(f"{bracketed(say.of_one_row({'passed': passed}))} = 1")
     return f"WHERE {say.all_of(clauses)}".replace(LINE_BREAK, "\n")

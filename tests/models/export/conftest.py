@@ -1,23 +1,31 @@
+import os
 from functools import partial
 from types import SimpleNamespace
 
 import pytest
 
-from tests.models.export.engines import in_duckdb, in_postgres, in_sqlite, postgres_server
+from tests.models.export import engines
+
+# Spark is too large for CI.
+DIALECTS = ["sqlite", "duckdb", "postgres", *["spark"] * bool(os.environ.get("FPC_TEST_SPARK"))]
 
 
 @pytest.fixture(scope="session")
-def postgres_port():
-    with postgres_server() as port:
+def postgres():
+    with engines.postgres_server() as port:
         yield port
 
 
-@pytest.fixture(params=["sqlite", "duckdb", "postgres"])
+@pytest.fixture(scope="session")
+def spark():
+    with engines.spark_session() as session:
+        yield session
+
+
+@pytest.fixture(params=DIALECTS)
 def engine(request):
-    if request.param == "postgres":
-        return SimpleNamespace(
-            dialect="postgres", run=partial(in_postgres, request.getfixturevalue("postgres_port"))
-        )
-    return SimpleNamespace(
-        dialect=request.param, run={"sqlite": in_sqlite, "duckdb": in_duckdb}[request.param]
-    )
+    dialect = request.param
+    server = [request.getfixturevalue(dialect)] if dialect in ("postgres", "spark") else []
+    run, table = partial(getattr(engines, f"in_{dialect}"), *server), engines.TABLE
+    quoted = f"`{table}`" if dialect == "spark" else '"' + table.replace('"', '""') + '"'
+    return SimpleNamespace(dialect=dialect, run=run, table=quoted)

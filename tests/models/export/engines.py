@@ -51,6 +51,31 @@ def in_postgres(port, query, rows):
         )
 
 
+@contextmanager
+def spark_session():
+    from pyspark.sql import SparkSession
+
+    settings = {"driver.bindAddress": "127.0.0.1", "driver.host": "127.0.0.1", "ui.enabled": "false"}
+    builder = SparkSession.builder.master("local[1]")
+    with builder.config(
+        map={f"spark.{name}": value for name, value in settings.items()}
+    ).getOrCreate() as spark:
+        yield spark
+
+
+def in_spark(spark, query, rows):
+    kinds = {"f": "double", "i": "bigint", "b": "boolean", "M": "timestamp_ntz"}
+    types = ["float" if own == "float32" else kinds.get(own.kind, "string") for own in rows.dtypes]
+    cells = [
+        [cell.to_pydatetime() if isinstance(cell, pd.Timestamp) else cell for cell in row]
+        for row in rows.astype(object).where(rows.notna(), None).itertuples(index=False)
+    ]
+    frame = spark.createDataFrame(cells, ", ".join(f"c{at} {own}" for at, own in enumerate(types)))
+    frame.toDF(*rows).createOrReplaceTempView(f"`{TABLE}`")
+    found = spark.sql(query)
+    return pd.DataFrame(found.collect(), columns=found.columns)
+
+
 def need(program, name):
     """In CI a missing program is a failure."""
     if not program:

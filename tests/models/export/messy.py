@@ -1,5 +1,6 @@
 """Seeded tables, written in the ways that people write them, and cells that nobody should."""
 
+import json
 from functools import cache
 
 import numpy as np
@@ -49,8 +50,28 @@ CATEGORIES = {
     "answer": [["yes", "yes", "Yes."], ["no", "No"], ["${x} \\ ;"]],
     "tier": [["A1"], ["7", "7.0"], ["10%"]],
 }
+VALUES = ["Email", "yes, often", "Café", "7", "Social (video, chat)", "don't know"]
+LISTS = {"semicolons": "; ".join, "lines": "\n".join, "json": lambda own: json.dumps(own, ensure_ascii=False)}
+TEXTS = {
+    "english": [
+        "REFUND",
+        "don’t",
+        "it's",
+        "the",
+        "a_b",
+        "not",
+        "happy!",
+        ":)",
+        "$5",
+        "c#",
+        "😀",
+        "null",
+        "'re",
+    ],
+    "foreign": ["Straße", "ÉTÉ,", "été…", "Привет", "привет", "ΟΔΟΣ", "退款", "，", "不", "x"],
+}
 GAPS = ["", "N/A", "?", " ", "null"]
-ODD = [*"0159.,-+ :/e%$€()'tz\n\u00a0é", "00", "999", "12", "60", "pm", "may", "nan", "_", "d", "٣", "５"]
+ODD = [*"0159;|[.,-+ :/e%$€()'tz\n\u00a0é", "00", "999", "12", "60", "pm", "may", "nan", "_", "d", "٣", "５"]
 
 
 def cells(style, rng, n_rows):
@@ -61,6 +82,10 @@ def cells(style, rng, n_rows):
     elif style in DATES:
         times = pd.Timestamp("1998-01-01") + pd.to_timedelta(rng.integers(0, 130_000_000, n_rows), "s")
         texts, signal = times.strftime(DATES[style]).tolist(), (times.day_of_week > 4) | (times.month < 4)
+    elif style in LISTS or style in TEXTS:
+        terms, join = (VALUES, LISTS[style]) if style in LISTS else (TEXTS[style], " ".join)
+        chosen = [rng.choice(terms, rng.integers(1, 5)).tolist() for _ in range(n_rows)]
+        texts, signal = [*map(join, chosen)], [terms[0] in own or terms[1] in own for own in chosen]
     else:
         codes = rng.integers(0, 3, n_rows)
         texts, signal = [rng.choice(CATEGORIES[style][code]) for code in codes], codes == 0
@@ -77,7 +102,9 @@ def table(styles, seed, n_rows=150):
     content = text.assign(outcome=np.where(score > np.median(score), "high", "low")).to_csv(index=False)
     missing = {"missing": [*GAPS, "-99,9"]} if "comma" in styles else {}
     types = {style: "date" for style in styles if style == "compact"}
-    return text, prepare(read_table(content.encode(), name="messy.csv", types=types, **missing), "outcome")
+    roles = {style: "list" if style in LISTS else "text" for style in styles if style in LISTS | TEXTS}
+    file = read_table(content.encode(), name="messy.csv", types=types, **missing)
+    return text, prepare(file, "outcome", roles=roles)
 
 
 def damaged(texts, seed, n_rows):

@@ -6,6 +6,7 @@ import pytest
 
 from fpc_core import (
     C45Classifier,
+    FPCError,
     ItemEncoder,
     PatternClassifier,
     PatternEnsembleClassifier,
@@ -18,10 +19,10 @@ from fpc_core.models.export.dialects import LINE_BREAK, sql_for
 from fpc_core.models.export.readers import reader_for
 from fpc_core.models.export.where import where_clause
 from tests.models.export.engines import TABLE
-from tests.models.export.messy import CATEGORIES, DATES, NUMBERS, damaged, table
+from tests.models.export.messy import CATEGORIES, DATES, LISTS, NUMBERS, TEXTS, damaged, table
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
-STYLES = [*NUMBERS, *DATES, *CATEGORIES]
+STYLES = [*NUMBERS, *DATES, *CATEGORIES, *LISTS, *TEXTS]
 MODELS = [
     ScorecardClassifier(max_patterns=6),
     PatternClassifier(C=0.1, max_length=2),
@@ -38,7 +39,7 @@ def fitted(seed):
     styles = (
         *rng.choice(list(NUMBERS), 2, replace=False),
         rng.choice(list(DATES)),
-        rng.choice(list(CATEGORIES)),
+        [*CATEGORIES, *LISTS][seed % 6],
     )
     text, data = table(
         tuple(map(str, styles)), seed, 60 if isinstance(model, PatternEnsembleClassifier) else 150
@@ -55,7 +56,7 @@ def agreeing(scored, expected):
 def assert_same_answers(model, text, data, score):
     """`score` scores a table in the other place."""
     typed = data.X.apply(lambda own: own.dt.tz_localize(None) if own.dtype.kind == "M" else own)
-    typed = typed.astype({name: "str" for name in typed if name in CATEGORIES})
+    typed = typed.astype({name: "str" for name in typed if name in CATEGORIES | LISTS})
     for rows in (text, typed):
         scored, expected = score(rows), predict_table(model, rows)
         assert rows[~agreeing(scored, expected)].to_dict("records") == []
@@ -90,6 +91,10 @@ def items_of(style):
 def test_a_cell_is_read_as_python_reads_it_or_is_doubted(style, engine):
     (text, groups), say, outputs = items_of(style), sql_for(engine.dialect, "given"), {}
     cells = pd.concat([text[style], damaged(text[style], 1, 600)], ignore_index=True)
+    if style in TEXTS and engine.dialect == "sqlite":
+        with pytest.raises(FPCError, match=f"“{style}” is a text column, which SQLite cannot"):
+            reader_for(groups[0][0], say)
+        return
     readers = [reader_for(feature, say) for feature, _ in groups]
     for at, (reader, (feature, items)) in enumerate(zip(readers, groups, strict=True)):
         tests = [
@@ -109,18 +114,18 @@ def test_a_cell_is_read_as_python_reads_it_or_is_doubted(style, engine):
         assert cells[doubted & ~doubts & (cells.index < len(text))].tolist() == []
 
 
-@pytest.mark.parametrize("style", ["plain", "dollars", "comma", "european", "city", "tier"])
+@pytest.mark.parametrize("style", ["plain", "dollars", "comma", "european", "city", "tier", "json"])
 def test_a_where_clause_picks_the_same_rows_of_the_file_as_text(style, engine):
     text, groups = items_of(style)
     feature, items = groups[-1]
     for item in (items[0], items[-1]):
-        query = f'SELECT id FROM "my ""rows""; --" {where_clause([(feature, item)], engine.dialect)}'
+        query = f"SELECT id FROM {engine.table} {where_clause([(feature, item)], engine.dialect)}"
         picked = engine.run(query, text.assign(id=range(len(text))))["id"].tolist()
         assert picked == np.flatnonzero(feature.passes(item, feature.read(text[style]))).tolist() != []
 
 
 def test_a_where_clause_stops_at_a_cell_that_it_cannot_read(engine):
     [(feature, items)] = items_of("dollars")[1]
-    query = f'SELECT * FROM "my ""rows""; --" {where_clause([(feature, items[0])], engine.dialect)}'
+    query = f"SELECT * FROM {engine.table} {where_clause([(feature, items[0])], engine.dialect)}"
     with pytest.raises(Exception, match=r"cannot read exactly: dollars = \$１２"):
         engine.run(query, pd.DataFrame({"dollars": ["$12", "$１２"]}))

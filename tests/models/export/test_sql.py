@@ -18,6 +18,8 @@ from fpc_core import (
     Study,
     load_model,
     load_sample,
+    predict_table,
+    prepare,
     save_model,
 )
 from fpc_core.cli import main
@@ -75,9 +77,10 @@ def test_a_model_of_file_version_1_is_exported(path, engine):
 
 
 def test_numbers_stored_as_text_and_codes_stored_as_numbers(engine):
-    X = pd.DataFrame({"paid": np.arange(60.0), "plan": list("123") * 20})
+    X = pd.DataFrame({"paid": np.arange(60) + 0.5, "plan": list("123") * 20})
     model = C45Classifier().fit(X, (X["paid"] > 9) & (X["plan"] == "2"))
     rows = pd.DataFrame({"paid": ["100", " ", "9", "10.5", "100"], "plan": [2, 2, 2, 2, np.nan]})
+    assert model.needed_columns() == ["paid", "plan"]
     assert_same_answers(model, rows, engine)
 
 
@@ -117,7 +120,7 @@ def test_a_where_clause_picks_the_finding_s_rows(conditions, engine):
     X, y = training()
     found = Study(X, y).segment(conditions)
     rows = X.assign(**{FLAG: np.asarray(X[FLAG]), "id": range(len(X))})
-    picked = engine.run(f'SELECT id FROM "my ""rows""; --" {found.where(engine.dialect)}', rows)
+    picked = engine.run(f"SELECT id FROM {engine.table} {found.where(engine.dialect)}", rows)
     assert picked["id"].tolist() == np.flatnonzero(found.rows).tolist() != []
 
 
@@ -144,3 +147,41 @@ def test_the_command_writes_the_query(tmp_path, capsys):
     assert main(["export", path, "--to", "xlsx"]) == 2
     assert "Only a scorecard" in capsys.readouterr().err
     assert main(["export", path, "--to", "sql", "-o", path]) == 2
+
+
+def test_unseen_names_a_new_category_and_text_among_numbers(engine):
+    X = pd.DataFrame({"paid": np.arange(60) + 0.5, "plan": list("abc") * 20})
+    model = C45Classifier().fit(X, (X["paid"] > 29) & (X["plan"] == "b"))
+    rows = pd.DataFrame({"paid": ["12", "a lot", "12", "900", "n/a"], "plan": ["B", "b", "z", "Z", "?"]})
+    expected = ["", "paid = a lot", "plan = z", "paid = 900; plan = Z", ""]
+    assert engine.run(to_sql(model, TABLE, engine.dialect), rows)["unseen"].tolist() == expected
+    assert predict_table(model, rows)["unseen"].tolist() == expected
+
+
+def test_a_basket_flag_that_is_missing_or_zero_is_absent(engine):
+    X = pd.DataFrame({"milk": pd.arrays.SparseArray([True, False] * 10)})
+    query = to_sql(C45Classifier().fit(X, ["in", "out"] * 10), TABLE, engine.dialect)
+    scored = engine.run(query, pd.DataFrame({"milk": ["N/A", "?", "0.00", None, "1.0", "Yes", "2"]}))
+    assert scored["prediction"].tolist() == ["out"] * 4 + ["in"] * 3
+    assert scored["unseen"].tolist() == [""] * 6 + ["milk = 2"]
+
+
+def test_the_added_columns_get_names_of_their_own(engine):
+    rows = pd.DataFrame({"x": list("abcd") * 10, "prediction": range(40)})
+    labels = rows["x"].map({"a": "é" * 40 + "1", "b": "é" * 40 + "2", "c": "aa", "d": "AA"})
+    data = prepare(rows.assign(kind=labels.replace({"AA": "bb"})), "kind")
+    for model in (C45Classifier().fit(rows, labels), C45Classifier().fit(data.X, data.y)):
+        scored = engine.run(to_sql(model, TABLE, engine.dialect), rows)
+        assert list(scored)[:3] == [*rows, "new prediction"]
+        assert all(name.endswith("]") for name in scored.columns[3:-1]) and scored.columns.is_unique
+        np.testing.assert_allclose(scored.iloc[:, 3:-1].to_numpy(float), model.predict_proba(rows))
+
+
+def test_single_precision_and_long_whole_numbers(engine):
+    X = pd.DataFrame({"x": [0.1, 0.3, 0.4, 0.7] * 10, "code": 2**60 + np.repeat([0, 1], 20)})
+    y = (X["x"] > 0.3) & (X["code"] % 2 == 1)
+    model = RuleClassifier(cuts={"x": [0.3]}).fit(X, y)
+    scored = engine.run(
+        to_sql(model, TABLE, engine.dialect), X if engine.dialect == "sqlite" else X.astype({"x": "float32"})
+    )
+    assert scored["prediction"].tolist() == y.tolist()

@@ -9,12 +9,15 @@ from fpc_core.models.export.readers.categories import CategoryReader, PresenceRe
 from fpc_core.models.export.readers.dates import DateReader
 from fpc_core.models.export.readers.numbers import NumberReader
 from fpc_core.models.export.readers.reader import Reader, refusal
+from fpc_core.models.export.readers.terms import ListReader, TextReader
 
 READERS: dict[str, type[Reader]] = {
     "number": NumberReader,
     "category": CategoryReader,
     "presence": PresenceReader,
     "date": DateReader,
+    "list": ListReader,
+    "text": TextReader,
 }
 
 

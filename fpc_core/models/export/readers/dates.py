@@ -41,13 +41,7 @@ class DateReader(Reader):
         cases += [(say.is_in(say.piece(text, f"{colon} - 2", 1), " "), f"{colon} - 2")]
         gap = self.let("gap", say.first_of(cases, f"{colon} - 3"))
         hour, is_time = self._time(text, gap)
-        has_comma = say.all_of(
-            [
-                f"{colon} > 4",
-                say.is_in(say.piece(text, gap, 1), " "),
-                say.is_in(say.piece(text, f"{gap} - 1", 1), ","),
-            ]
-        )
+        has_comma = say.has(say.piece(say.joined([say.text(" "), text]), gap, 2), ", ")
         date = say.piece(text, 1, f"{gap} - {say.first_of([(has_comma, '2')], '1')}")
         (year, month, day), is_date = self._date(self.let("date", date), colon)
         is_read = self.let("read", say.first_of([(say.all_of([is_date, is_time]), "1")], "0"))

@@ -23,7 +23,7 @@ class Reader:
     """`value` is what the tests look at.
 
     `unread` tests for a cell that may not be read as the feature reads it. `doubts` are tests for those, and
-    for the cells that the feature itself doubts.
+    for the cells that the feature itself doubts. `passes` may add to both.
     """
 
     value: str
@@ -82,5 +82,5 @@ class Reader:
 def refusal(feature: Feature, language: Language) -> FPCError:
     return FPCError(
         f"{quote(feature.column)} is a {feature.kind} column, which {language.title} cannot read exactly. "
-        "Fit the model without that column, or score with fpc predict."
+        "Leave that column out, or score with fpc predict."
     )
