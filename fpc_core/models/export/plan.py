@@ -122,6 +122,15 @@ class Plan:
         constant = say.number if (amounts == amounts.round()).all() else say.real
         return say.sum_of([say.first_of([(test, constant(amount))], "0") for test, amount in pairs if amount])
 
+    def mean_of_first(self, tests: Sequence[str], amounts: np.ndarray, k: int) -> str:
+        say, places, last = self.say, list[str](), "-1"
+        for _ in range(min(k, len(tests))):
+            later = [say.all_of([f"{last} < {at}", test]) for at, test in enumerate(tests)]
+            places.append(last := say.let("next rule", self.first_passed(later)))
+        total = say.sum_of([self.lookup(own, np.append(amounts, 0)) for own in places])
+        n_passed = self.sum_where([f"{own} < {len(tests)}" for own in places], np.ones(len(places)))
+        return f"({total}) / {say.greatest([n_passed, '1'])}"
+
     def dot(self, factors: Sequence[str], weights: np.ndarray) -> str:
         return self.say.sum_of(
             [f"{self.say.real(weights[at])} * {factors[at]}" for at in np.flatnonzero(weights)]

@@ -34,6 +34,7 @@ DATES = {
     "iso": "%Y-%m-%d",
     "stamp": "%Y-%m-%dT%H:%M:%SZ",
     "offset": "%Y-%m-%d %H:%M:%S.%f+05:30",
+    "summer": "%Y-%m-%d %H:%M:%S%z",
     "american": "%m/%d/%Y %I:%M %p",
     "european": "%d.%m.%Y %H:%M",
     "short": "%d/%m/%y",
@@ -81,6 +82,7 @@ def cells(style, rng, n_rows):
         texts, signal = [*map(NUMBERS[style], values)], values > 2000
     elif style in DATES:
         times = pd.Timestamp("1998-01-01") + pd.to_timedelta(rng.integers(0, 130_000_000, n_rows), "s")
+        times = times.tz_localize("UTC").tz_convert("Europe/Berlin") if style == "summer" else times
         texts, signal = times.strftime(DATES[style]).tolist(), (times.day_of_week > 4) | (times.month < 4)
     elif style in LISTS or style in TEXTS:
         terms, join = (VALUES, LISTS[style]) if style in LISTS else (TEXTS[style], " ".join)

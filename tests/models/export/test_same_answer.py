@@ -30,6 +30,8 @@ MODELS = [
     C45Classifier(),
     RuleClassifier(max_length=2, min_support=0.1),
     RuleClassifier(max_length=2, min_support=0.2, voting="majority"),
+    RuleClassifier.preset("cmar").set_params(max_length=2, min_support=0.1),
+    RuleClassifier.preset("cpar"),
     PatternEnsembleClassifier(),
 ]
 

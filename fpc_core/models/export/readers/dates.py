@@ -1,6 +1,9 @@
 """Dates and times, in the layouts that files and databases mostly use."""
 
+from functools import cache
 from itertools import product
+
+import pandas as pd
 
 from fpc_core.data.parsing.date_text import MONTHS
 from fpc_core.items.condition import Condition
@@ -24,7 +27,7 @@ _CLOCKS = [
     ),
     *(f"99:99:99.{'9' * digits}" for digits in range(1, 7)),
 ]
-_UTC = (" utc", "+00:00", "+0000", "+00", "z")
+_ZONE_YEARS = ("1996", "2046")
 _WIDTH = 12
 _PIVOT = 69  # As in POSIX: 68 is 2068, and 69 is 1969.
 
@@ -44,7 +47,13 @@ class DateReader(Reader):
         has_comma = say.has(say.piece(say.joined([say.text(" "), text]), gap, 2), ", ")
         date = say.piece(text, 1, f"{gap} - {say.first_of([(has_comma, '2')], '1')}")
         (year, month, day), is_date = self._date(self.let("date", date), colon)
-        is_read = self.let("read", say.first_of([(say.all_of([is_date, is_time]), "1")], "0"))
+        hour = self.let("hour of 24", hour)
+        tests = [
+            is_date,
+            is_time,
+            *self._is_local(f"1000000.0 * {year} + 10000 * {month} + 100 * {day} + {hour}"),
+        ]
+        is_read = self.let("read", say.first_of([(say.all_of(tests), "1")], "0"))
         parts = {"year": year, "month": month, "weekday": say.weekday(year, month, day), "hour": hour}
         parts["date"] = f"10000 * {year} + 100 * {month} + {day}"
         is_there = say.all_of([f"{is_read} = 1", say.negated(self.is_blank(text))])
@@ -66,17 +75,15 @@ class DateReader(Reader):
         return self.meets(condition, self.parts[condition.date_part or self.feature.part])
 
     def _time(self, text: str, gap: str) -> tuple[str, str]:
-        """The hour, and whether the time is sound. A zone is read only where it changes nothing."""
-        say, zone = self.say, self.feature.notation.zone or "UTC"
-        endings = (
-            _UTC
-            if zone == "UTC"
-            else (zone, zone.replace(":", ""), zone.removesuffix(":00"))
-            if zone[0] in "+-"
-            else ()
-        )
-        marked = say.joined([say.rest(text, f"{gap} + 1"), say.text("  ")])
-        clock = self.let("time", say.trim(say.replaced(marked, {f"{ending}  ": "" for ending in endings})))
+        """The hour, and whether the time is sound."""
+        say = self.say
+        marked = self.let("time and zone", say.joined([say.rest(text, f"{gap} + 1"), say.text("  ")]))
+        self.endings = {
+            periods: [f"{own}  " for own in _spellings(offset)]
+            for offset, periods in _periods(self.feature.notation.zone or "UTC").items()
+        }
+        bare = say.replaced(marked, {own: "" for endings in self.endings.values() for own in endings})
+        self.marked, clock = marked, self.let("time", say.trim(bare))
         words = self.let("time parts", say.translated(say.piece(clock, 1, 8), ":.", " "))
         hour, minute, second = (
             self.let(what, say.or_else(word_number(say, words, at, _WIDTH), "0"))
@@ -92,6 +99,19 @@ class DateReader(Reader):
             for half, hours in (("am", 0), ("pm", 12))
         ]
         return say.first_of(halves, hour), say.any_of([f"{gap} > {say.length(text)}", say.all_of(is_clock)])
+
+    def _is_local(self, stamp: str) -> list[str]:
+        """A time is read only if it is on the training column's clock: with that hour's offset, or none."""
+        if len(self.endings) == 1:
+            return []
+        say, stamp, cases = self.say, self.let("stamp", stamp), []
+        for periods, endings in self.endings.items():
+            within = say.any_of(
+                [say.all_of([f"{stamp} >= {start}", f"{stamp} <= {end}"]) for start, end in periods]
+            )
+            fits = self.let("fits an offset", say.first_of([(within, "1")], "0"))
+            cases.append((say.any_of([say.has(self.marked, own) for own in endings]), fits))
+        return [f"{say.first_of(cases, ' + '.join(fits for _, fits in cases))} > 0"]
 
     def _date(self, date: str, colon: str) -> tuple[list[str], str]:
         """The year, month and day, and whether they make a date."""
@@ -169,3 +189,26 @@ class DateReader(Reader):
         is_ambiguous = [is_either, f"{month} <> {day}", f"{day} <= 12"]
         self.doubts = [say.all_of(is_ambiguous)] if day_first is None else []
         return [year, month, day], say.all_of(tests)
+
+
+@cache
+def _periods(zone: str) -> dict[int, tuple[tuple[str, str], ...]]:
+    """For each of a zone's offsets in minutes, the first and last whole hours that have it, as yyyymmddhh."""
+    instants = pd.date_range(*_ZONE_YEARS, freq="h")
+    clocks = pd.Series(instants.tz_localize("UTC").tz_convert(zone).tz_localize(None))
+    offsets = (clocks - instants) // pd.Timedelta(minutes=1)
+    found: dict[int, tuple[tuple[str, str], ...]] = {}
+    for (_, offset), own in clocks.groupby([(offsets.diff() != 0).cumsum(), offsets]):
+        period = f"{own.iloc[0].ceil('h'):%Y%m%d%H}", f"{own.iloc[-1]:%Y%m%d%H}"
+        found[offset] = (*found.get(offset, ()), period)
+    return found
+
+
+def _spellings(offset: int) -> list[str]:
+    hours, minutes = f"{'-' if offset < 0 else '+'}{abs(offset) // 60:02}", f"{abs(offset) % 60:02}"
+    return [
+        f"{hours}:{minutes}",
+        hours + minutes,
+        *[hours] * (minutes == "00"),
+        *[" utc", "z"] * (not offset),
+    ]
