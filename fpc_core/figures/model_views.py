@@ -20,6 +20,7 @@ from fpc_core.figures.style import (
     percent_axis,
 )
 from fpc_core.messages.errors import FPCError
+from fpc_core.models.text import top_levels
 
 MOST_TERMS = 40
 _MOST_NODES = 300
@@ -71,20 +72,17 @@ def pruning(rules: RuleStudy) -> go.Figure:
 
 def scorecard(model: Any) -> go.Figure:
     """A scorecard's points, or another model's weights; past 40 terms, the heaviest."""
-    card = model.to_frame()
-    weighted = [title for title in card if title.startswith("weight[")]
-    if not weighted:
-        raise FPCError("This model has no weights. Use figures.tree for a tree, and to_frame for rules.")
-    points = [title for title in card if title.startswith("points")]
-    heaviest = card[weighted].iloc[:-1].abs().max(axis=1).nlargest(MOST_TERMS).index
-    card = card.loc[[*(sorted(heaviest) if points else heaviest), len(card) - 1]]
-    values, names = card[points or weighted].to_numpy(), [literal(pattern) for pattern in card["pattern"]]
-    if points:
-        names = [f"{name}<br>{n:,} training rows" for name, n in zip(names, card["rows"], strict=True)]
-    rows, height = named_axis(card["pattern"], 85, range=[len(card) - 0.5, -0.5]), 90 + 20 * len(card)
+    terms, points = model.terms(), model.head_.unit == "points"
+    shown = sorted(terms.heaviest(MOST_TERMS)) if points else terms.heaviest(MOST_TERMS)
+    values, lines = terms.amounts[shown], [terms.names[at] for at in shown]
+    names = [
+        literal(terms.names[at]) + (f"<br>{terms.rows[at]:,.0f} training rows" if points else "")
+        for at in shown
+    ]
+    rows, height = named_axis(lines, 85, range=[len(lines) - 0.5, -0.5]), 90 + 20 * len(lines)
     unit, digits = ("Points", "+.0f") if points else ("Weight (log-odds)", "+.2f")
     classes = [literal(name, 24) for name in model.classes_]
-    if len(weighted) > 1:
+    if len(terms.classes) > 1:
         hover = [
             [f"{name}<br>{own}: {value:{digits}}" for own, value in zip(classes, row, strict=True)]
             for name, row in zip(names, values, strict=True)
@@ -102,7 +100,7 @@ def scorecard(model: Any) -> go.Figure:
         "cliponaxis": False,
         "hoverinfo": "text",
     }
-    scored = int(weighted[0] == f"weight[{model.classes_[1]}]")
+    scored = int(terms.classes[0] == model.classes_[1])
     bars = [
         look
         | {
@@ -134,10 +132,9 @@ def scorecard_curve(curve: pd.DataFrame) -> go.Figure:
 def tree(model: Any) -> go.Figure:
     """A fitted C4.5 tree as an outline, one line a branch; past 300 lines, its top levels."""
     nodes = model.to_frame()
-    if "parent" not in nodes:
+    if model.head_.shape != "tree":
         raise FPCError("This model is not a tree. Use figures.scorecard for weights, and to_frame for rules.")
-    deepest = max(1, int((nodes["depth"].value_counts().sort_index().cumsum() <= _MOST_NODES).sum()) - 1)
-    shown = nodes[nodes["depth"] <= deepest].head(_MOST_NODES)
+    shown = top_levels(nodes, _MOST_NODES).head(_MOST_NODES)
     place = {node: at for at, node in enumerate(shown.index)}
     x, y, texts = [], [], []
     for at, node in enumerate(shown.to_dict("records")):
@@ -145,9 +142,7 @@ def tree(model: Any) -> go.Figure:
             x += [node["depth"] - 1, node["depth"] - 1, node["depth"], None]
             y += [place[node["parent"]], at, at, None]
         ending = f" → <b>{literal(node['class'], 24)}</b> ({node['right']:.0f} of {node['rows']:.0f})"
-        texts.append(
-            f" {literal(node['test'], 90)}{ending if node['leaf'] else ' …' * (node['depth'] == deepest)}"
-        )
+        texts.append(f" {literal(node['test'], 90)}{ending if node['leaf'] else node['goes_on']}")
     labels = np.searchsorted(model.classes_, shown["class"].to_numpy())
     colours = [
         class_colour(at) if leaf else style.NEUTRAL for at, leaf in zip(labels, shown["leaf"], strict=True)
@@ -160,5 +155,8 @@ def tree(model: Any) -> go.Figure:
         marks | {"text": texts, "textposition": "middle right"},
     ]
     hidden = {"visible": False, "fixedrange": True}
-    across, down = hidden | {"range": [-0.5, max(40, 2 * deepest)]}, hidden | {"range": [len(shown), -1]}
+    across, down = (
+        hidden | {"range": [-0.5, max(40, 2 * shown["depth"].max())]},
+        hidden | {"range": [len(shown), -1]},
+    )
     return figure(traces, across, down, 60 + 22 * len(shown), showlegend=False)

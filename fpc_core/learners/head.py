@@ -26,6 +26,11 @@ class Terms:
     classes: np.ndarray
     rows: np.ndarray | None
 
+    def heaviest(self, most: int | None) -> list[int]:
+        """The positions of so many terms, the heaviest first, and then of the base."""
+        order = np.argsort(-np.abs(self.amounts[:-1]).max(axis=1), kind="stable")
+        return [*order[:most].tolist(), len(order)]
+
 
 class Program(Protocol):
     """Writes arithmetic on one row, as SQL or as formulas. Expressions are text; `+`, `*` and `/` join them.

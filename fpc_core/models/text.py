@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fpc_core.learners.c45.tree import Tree
 from fpc_core.learners.card.drafts import MOST_CLASSES_ON_ONE_LIST
-from fpc_core.learners.rules.rule_list import RuleList
+from fpc_core.learners.head import Terms
 from fpc_core.messages.wording import count
 
 MOST_LINES = 40
@@ -18,25 +17,26 @@ _SURE = 0.005  # A card's table of totals ends where a class has less chance tha
 
 def model_text(model: Any, most: int | None = MOST_LINES) -> str:
     """The card, weights, rules or tree. A card is always whole; the others stop after `most` lines."""
-    head, frame = model.head_, model.to_frame()
-    if isinstance(head, Tree):
-        parts = [_tree(frame, most)]
-    elif isinstance(head, RuleList):
-        parts = [_rules(frame, head.by_vote, most)]
-    elif head.scale is None:
-        parts = [_weights(frame, most)]
-    elif len(model.classes_) == 2:
-        parts = _card_of_two(model, frame)
-    else:
-        parts = _card_of_many(model, frame)
+    parts = {"card": _card, "weights": _weights, "rules": _rules, "tree": _tree}[model.head_.shape](
+        model, most
+    )
     if model.threshold is not None:
         focus = model.classes_[model.focus_position()]
         parts.append([f"Threshold: it predicts {focus} from a probability of {model.threshold:.4g} up."])
     return "\n\n".join("\n".join(map(_printable, part)) for part in parts) + "\n"
 
 
-def _card_of_two(model: Any, card: pd.DataFrame) -> list[list[str]]:
-    name, totals = _weighted_classes(card)[0], model.points_table()
+def _card(model: Any, _: int | None) -> list[list[str]]:
+    terms = model.terms()
+    how, tables = (_card_of_two if len(terms.classes) == 1 else _card_of_many)(model, terms)
+    return [
+        [f"Scorecard of {count(len(terms.names) - 1, 'line')}. {how} each true line's points to the base."],
+        *tables,
+    ]
+
+
+def _card_of_two(model: Any, terms: Terms) -> tuple[str, list[list[str]]]:
+    name, totals = terms.classes[0], model.points_table()
     chances = totals[f"probability[{name}]"].to_numpy()
     first = max(int((chances < _SURE).sum()) - 1, 0)
     shown = totals.iloc[first : int((chances <= 1 - _SURE).sum()) + 1]
@@ -44,76 +44,70 @@ def _card_of_two(model: Any, card: pd.DataFrame) -> list[list[str]]:
     labels[0] = "≤ " * (first > 0) + labels[0]
     labels[-1] = "≥ " * (len(totals) > first + len(shown)) + labels[-1]
     percents = [_percent(chance) for chance in shown[f"probability[{name}]"]]
-    return [
-        [f"Scorecard of {count(len(card) - 1, 'line')}. Add each true line's points to the base."],
-        _table({"points": _signed(card["points"]), "rows": _whole(card["rows"]), "line": card["pattern"]}),
-        _table({"total": labels, f"chance of {name}": percents, "prediction": shown["prediction"]}),
-    ]
+    chart = _table({"total": labels, f"chance of {name}": percents, "prediction": shown["prediction"]})
+    return "Add", [_lines(terms, {"points": terms.amounts[:, 0]}), chart]
 
 
-def _card_of_many(model: Any, card: pd.DataFrame) -> list[list[str]]:
-    points = {str(name): card[f"points[{name}]"] for name in model.classes_}
-    rows, lines = np.array(_whole(card["rows"])), card["pattern"].to_numpy()
-    if len(points) <= MOST_CLASSES_ON_ONE_LIST:
-        columns = {f"for {name}": _signed(own) for name, own in points.items()}
-        tables = [_table(columns | {"rows": rows, "line": lines})]
-    else:
-        tables = []
-        for name, own in points.items():
-            kept = np.append(own.iloc[:-1] != 0, True)
-            tables.append(
-                _table({f"for {name}": _signed(own[kept]), "rows": rows[kept], "line": lines[kept]})
-            )
+def _lines(terms: Terms, points: dict[str, np.ndarray], kept: Any = slice(None)) -> list[str]:
+    columns = {
+        title: [f"{own:+d}" if own else "0" for own in amounts[kept]] for title, amounts in points.items()
+    }
+    return _table(
+        columns | {"rows": _whole(np.array(terms.rows)[kept]), "line": np.array(terms.names, object)[kept]}
+    )
+
+
+def _card_of_many(model: Any, terms: Terms) -> tuple[str, list[list[str]]]:
+    points = {f"for {name}": own for name, own in zip(terms.classes, terms.amounts.T, strict=True)}
+    tables = [_lines(terms, points)]
+    if len(points) > MOST_CLASSES_ON_ONE_LIST:
+        tables = [
+            _lines(terms, {title: own}, np.append(own[:-1] != 0, True)) for title, own in points.items()
+        ]
     halving = count(round(math.log(2) / model.head_.scale), "point")
     ending = ["The highest total wins, and on a tie the first class."] * (model.threshold is None)
     ending += [f"A class's odds against the leader halve with every {halving} that it is behind."]
     if np.ptp(model.class_weights_):
         ending += ["The bases have class weights in: divide each class's odds by its weight."]
-    lead = "For each class, add each true line's points to the base."
-    return [[f"Scorecard of {count(len(card) - 1, 'line')}. {lead}"], *tables, ending]
+    return "For each class, add", [*tables, ending]
 
 
-def _weights(frame: pd.DataFrame, most: int | None) -> list[str]:
-    weights = frame.iloc[:, 1:]
-    order = np.argsort(-weights.iloc[:-1].abs().max(axis=1).to_numpy(), kind="stable")
-    shown = frame.iloc[[*order[:most], len(frame) - 1]]
-    columns = {
-        f"for {name}": [f"{weight:+.3f}" for weight in shown[title]]
-        for name, title in zip(_weighted_classes(frame), weights, strict=True)
-    }
-    lead = f"{count(len(order), 'term')} in log-odds, the heaviest first. A row's score is their sum."
-    return [lead, "", *_table(columns | {"term": shown["pattern"]}), *_rest(len(order), most, "term")]
+def _weights(model: Any, most: int | None) -> list[list[str]]:
+    terms = model.terms()
+    shown, size = terms.heaviest(most), len(terms.names) - 1
+    amounts = zip(terms.classes, terms.amounts[shown].T, strict=True)
+    columns = {f"for {name}": [f"{weight:+.3f}" for weight in own] for name, own in amounts}
+    lead = f"{count(size, 'term')} in log-odds, the heaviest first. A row's score is their sum."
+    return [[lead], _table(columns | {"term": [terms.names[at] for at in shown]}), *_rest(size, most, "term")]
 
 
-def _rules(frame: pd.DataFrame, by_vote: bool, most: int | None) -> list[str]:
+def _rules(model: Any, most: int | None) -> list[list[str]]:
+    frame, head = model.to_frame(), model.head_
     shown = pd.concat([frame.iloc[:-1].iloc[:most], frame.iloc[-1:]])
     rules = [f"{pattern} → {name}" for pattern, name in zip(shown["pattern"], shown["class"], strict=True)]
-    how = "Those that match a row vote." if by_vote else "The first that matches a row decides."
     table = _table({"right": _whole(shown["right"]), "rows": _whole(shown["count"]), "rule": rules})
-    return [f"{count(len(frame) - 1, 'rule')}. {how}", "", *table, *_rest(len(frame) - 1, most, "rule")]
+    return [[f"{count(head.size, 'rule')}. {head.method}"], table, *_rest(head.size, most, "rule")]
 
 
-def _tree(nodes: pd.DataFrame, most: int | None) -> list[str]:
-    """Too large a tree is shown down to the last level that fits."""
-    fitting = nodes["depth"].value_counts().sort_index().cumsum() <= (most or len(nodes))
-    deepest, lines = max(1, int(fitting.sum()) - 1), []
-    for node in nodes[nodes["depth"] <= deepest].to_dict("records"):
+def _tree(model: Any, most: int | None) -> list[list[str]]:
+    nodes, leaves, lines = model.to_frame(), model.head_.size, []
+    for node in top_levels(nodes, most or len(nodes)).to_dict("records"):
         ending = f" → {node['class']} ({node['right']:,.0f} of {node['rows']:,.0f} rows)"
-        goes_on = " …" * (node["depth"] == deepest)
-        lines.append("  " * node["depth"] + node["test"] + (ending if node["leaf"] else goes_on))
-    leaves = int(nodes["leaf"].sum())
+        lines.append("  " * node["depth"] + node["test"] + (ending if node["leaf"] else node["goes_on"]))
     lead = f"A tree with {leaves:,} {'leaf' if leaves == 1 else 'leaves'}."
-    return [lead, "", *lines, *_rest(len(nodes), len(lines), "node")]
+    return [[lead], lines, *_rest(len(nodes), len(lines), "node")]
 
 
-def _rest(size: int, most: int | None, noun: str) -> list[str]:
+def top_levels(nodes: pd.DataFrame, most: int) -> pd.DataFrame:
+    """A tree's nodes down to the last level that fits, with a mark for each branch that `goes_on`."""
+    deepest = max(1, int((np.bincount(nodes["depth"]).cumsum() <= most).sum()) - 1)
+    return nodes.assign(goes_on=np.where(nodes["depth"] == deepest, " …", ""))[nodes["depth"] <= deepest]
+
+
+def _rest(size: int, most: int | None, noun: str) -> list[list[str]]:
     if most is None or size <= most:
         return []
-    return ["", f"Not shown: {count(size - most, noun)}. fpc show MODEL --all prints them all."]
-
-
-def _weighted_classes(frame: pd.DataFrame) -> list[str]:
-    return [title[len("weight[") : -1] for title in frame if title.startswith("weight[")]
+    return [[f"Not shown: {count(size - most, noun)}. fpc show MODEL --all prints them all."]]
 
 
 def _table(columns: dict[str, Iterable[Any]]) -> list[str]:
@@ -123,22 +117,14 @@ def _table(columns: dict[str, Iterable[Any]]) -> list[str]:
     return ["  ".join(row) for row in zip(*padded, texts, strict=True)]
 
 
-def _signed(points: Iterable[int]) -> list[str]:
-    return [f"{own:+d}" if own else "0" for own in points]
-
-
 def _whole(numbers: Iterable[float]) -> list[str]:
     return [f"{number:,.0f}" for number in numbers]
 
 
 def _percent(chance: float) -> str:
-    return (
-        f"< {_SURE:.1%}"
-        if chance < _SURE
-        else f"> {1 - _SURE:.1%}"
-        if chance > 1 - _SURE
-        else f"{chance:.1%}"
-    )
+    if _SURE <= chance <= 1 - _SURE:
+        return f"{chance:.1%}"
+    return f"< {_SURE:.1%}" if chance < _SURE else f"> {1 - _SURE:.1%}"
 
 
 def _printable(line: str) -> str:

@@ -159,10 +159,6 @@ class Profile:
     def of(cls, rows: Rows, used: np.ndarray) -> Self:
         return cls(Spread.of(rows, used), Digest.of(rows, used), Sample.of(rows))
 
-    @property
-    def marks(self) -> Self:
-        return self
-
     def share_seen(self, rows: Rows) -> float:
         """The share of these rows that were trained on, or 0 where chance would explain the matches."""
         if self.digest and _hashes(rows, self.digest.features).sum() == self.digest.total:
