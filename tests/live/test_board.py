@@ -129,6 +129,18 @@ def test_a_large_table_gets_labelled_estimates_and_then_the_score(monkeypatch):
     assert board.sketch(0.05, 5)[0] == Task("estimate", 0.05, 5, 0)
 
 
+def test_a_table_of_counts_is_drawn_as_its_rows():
+    X, y = load_sample("titanic")
+    lines = X.assign(y=y).value_counts().reset_index().query("count > 0")
+    counted = Study(lines.drop(columns="y"), lines["y"], counts="count", folds=3)
+    boards = [open_board(study, Settings(binning="mdl"), Judging()) for study in (counted, fresh("titanic"))]
+    scenes = [json.loads(board.scene) for board in boards]
+    for name in ("rows", "points", "supports", "bound"):
+        assert scenes[0][name] == scenes[1][name]
+    selections = [board.grid.piece(Task("selection", 0.05, 5)) for board in boards]
+    assert selections[0]["marginal"] == selections[1]["marginal"]
+
+
 def test_too_few_rows_for_folds_still_give_a_picture():
     board = open_board(Study([["a"], ["b"]], ["yes", "no"]), Settings(), Judging())
     board.fill_cell(0.05, 5, lambda *_: None)

@@ -22,8 +22,8 @@ from fpc_core.study.study import Study
 from fpc_core.ui import navigation, text
 from fpc_core.ui.background import background, drop, earlier_label
 from fpc_core.ui.components.live_feed import LiveFeed
-from fpc_core.ui.state.controls import attempt
 from fpc_core.ui.state.groups import change_settings, value_within_limits
+from fpc_core.ui.state.inputs import listen
 from fpc_core.ui.state.view import complaints, inspect
 from fpc_core.web import WEB
 from fpc_core.web.bundler import bundle
@@ -105,7 +105,8 @@ def draw(
     view = st.components.v2.component(
         "fpc_live", html=view_part("view.html"), css=view_part("view.css"), js=script
     )
-    told = view(key=_KEY, data=data, on_setting_change=_hear, on_page_change=lambda: None)
+    told = view(key=_KEY, data=data, on_setting_change=lambda: None, on_page_change=lambda: None)
+    listen(_KEY, _KEY, _move)
     if told.get("page") in _PAGES:
         navigation.go_to(told["page"])
 
@@ -118,13 +119,10 @@ def _names(pattern: Patterns) -> tuple[str, ...]:
     return tuple(pattern.items[item].name for item in pattern.itemsets[0] if item != NO_ITEM)
 
 
-def _hear() -> None:
-    if told := st.session_state[_KEY].get("setting"):
-        st.session_state["heard"] = told["id"]
-        attempt(_KEY, _move, told)
-
-
-def _move(told: dict[str, Any]) -> None:
+def _move(state: dict[str, Any]) -> None:
+    if not (told := state.get("setting")):
+        return
+    st.session_state["heard"] = told["id"]
     typed = {
         "min_support": re.sub(r"(?i)\s*rows?$|,(?=\d{3}\s*rows?$)", "", told["support"]),
         "delta": told["delta"],
