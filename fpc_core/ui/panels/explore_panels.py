@@ -7,10 +7,12 @@ import numpy as np
 import streamlit as st
 
 from fpc_core.evaluation.exploring.exploration import Exploration, matched_rows, pattern_of
+from fpc_core.items.marking import with_marks
 from fpc_core.live.page import live_page
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import worded
 from fpc_core.messages.wording import count
+from fpc_core.patterns.bitsets import NO_ITEM
 from fpc_core.patterns.bounds import information_gain_bound, suggest_min_support
 from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.runtime.request import Request
@@ -63,7 +65,11 @@ def matched(pattern: Patterns, work: OpenWorkspace) -> None:
     with st.expander("The rows it matches", key="matched_rows", on_change="rerun") as panel:
         if panel.open:
             st.text(pattern.words(0))
-            show.rows(work.table.original.iloc[work.data.rows[matched_rows(pattern)]])
+            rows = np.flatnonzero(matched_rows(pattern))
+            cells = work.table.original.iloc[work.data.rows[rows]]
+            items = [pattern.items[at] for at in pattern.itemsets[0] if at != NO_ITEM]
+            features = work.study.whole.training(work.settings).vocabulary.features
+            show.rows(with_marks(cells, work.data.X.iloc[rows[: show.MAX_TABLE_ROWS]], features, items))
 
 
 def by_length(work: OpenWorkspace) -> None:
