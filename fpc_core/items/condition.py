@@ -16,8 +16,6 @@ class Condition:
     or the hour.
     """
 
-    column: str
-    holds: Literal["number", "text", "flag", "date"]
     test: Literal["range", "in", "not in", "missing", "present", "absent"]
     values: tuple[str | float, ...] = ()
     low: float = -math.inf

@@ -154,9 +154,9 @@ class Category(Feature):
 
     def condition(self, item: Item) -> Condition:
         if item.test == "missing":
-            return Condition(self.column, "text", "missing")
+            return Condition("missing")
         values = self.categories[: self.n_common] if item.test == "other" else (str(item.value),)
-        return Condition(self.column, "text", "in" if item.test == "equals" else "not in", values)
+        return Condition("in" if item.test == "equals" else "not in", values)
 
     def branches(self) -> list[Item]:
         return self._branches

@@ -94,7 +94,7 @@ class DatePart(Feature):
         inner = self.inner.condition(item)
         numbers = {name: float(number) for number, name in _NAMES.get(self.part, {}).items()}
         values = tuple(numbers.get(str(value), value) for value in inner.values)
-        return Condition(self.column, "date", inner.test, values, inner.low, inner.high, self.part)
+        return Condition(inner.test, values, inner.low, inner.high, self.part)
 
     @property
     def is_numeric(self) -> bool:

@@ -88,10 +88,8 @@ class Feature:
             yield np.array([self.passes(item, values) for item in items[first : first + step]])
 
     def condition(self, item: Item) -> Condition:
-        raise FPCError(
-            f"The test {quote(item)} cannot be exported, as {quote(self.column)} is a {self.kind} column. "
-            "Fit the model without that column, or score with fpc predict."
-        )
+        """For export, which refuses a kind that has no reader there."""
+        raise NotImplementedError
 
     # What learners ask
 

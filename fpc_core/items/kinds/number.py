@@ -117,7 +117,7 @@ class Number(Feature):
                     f"MDL cuts for {self.name!r} need the labels. Pass y, or use binning='frequency'."
                 )
             cuts += mdl_cuts(ordered, labels[rows], labels.max() + 1, weights)
-        (low, high), (below, above) = self.extent, self._beyond
+        (low, high), (below, above) = self.extent, self.beyond
         cuts += [
             cut_between(below, low) if sign < 0 else cut_between(high, above) for sign in self.infinities
         ]
@@ -199,11 +199,11 @@ class Number(Feature):
             return ~np.isin(values, self.codes) & ~np.isnan(values)
         if not self.extent:
             return np.zeros(len(values), bool)
-        below, above = self._beyond
+        below, above = self.beyond
         return ((values < below) | (values > above)) & ~np.isin(values, np.multiply(self.infinities, np.inf))
 
     @cached_property
-    def _beyond(self) -> tuple[float, float]:
+    def beyond(self) -> tuple[float, float]:
         low, high = self.extent or (0.0, 0.0)
         margin = _FAR * high - _FAR * low or max(abs(high), 1.0)
         largest = float(np.finfo(float).max)
@@ -232,14 +232,11 @@ class Number(Feature):
         return ~inside & ~np.isnan(values) if item.test == "differs" else inside
 
     def condition(self, item: Item) -> Condition:
-        on = Condition(self.column, "number", "missing")
-        if item.test == "missing":
-            return on
-        if item.test == "range":
-            return replace(on, test="range", low=item.low, high=item.high)
+        if item.test in ("missing", "range"):
+            return Condition("missing" if item.test == "missing" else "range", low=item.low, high=item.high)
         if item.test == "equals" and (bounds := self._reach(item.value)):
-            return replace(on, test="range", low=bounds[0], high=bounds[1])
-        return replace(on, test="in" if item.test == "equals" else "not in", values=(float(item.value or 0),))
+            return Condition("range", low=bounds[0], high=bounds[1])
+        return Condition("in" if item.test == "equals" else "not in", (float(item.value or 0),))
 
     @property
     def is_numeric(self) -> bool:
@@ -252,7 +249,7 @@ class Number(Feature):
     def as_numbers(self, column: pd.Series) -> np.ndarray:
         """An infinity becomes a number past all the others."""
         values = self.read(column)
-        return np.where(np.isinf(values), values.clip(*self._beyond), values)[:, None]
+        return np.where(np.isinf(values), values.clip(*self.beyond), values)[:, None]
 
     def word_values(self, column: pd.Series, items: Sequence[Item] = ()) -> np.ndarray:
         codes, values = pd.factorize(self.read(column))

@@ -64,7 +64,7 @@ class Presence(Feature):
         return values == (item.test == "present")
 
     def condition(self, item: Item) -> Condition:
-        return Condition(self.column, "flag", "present" if item.test == "present" else "absent")
+        return Condition("present" if item.test == "present" else "absent")
 
     def branches(self) -> list[Item]:
         return [self.item("absent"), self.item("present")]

@@ -67,7 +67,7 @@ class DateReader(Reader):
             self.doubts += [self.unread, *strange(say, feature.inner, self.value)]
         else:
             seen = tuple(own for item in feature.branches() for own in feature.condition(item).values)
-            others = Condition(feature.column, "date", "not in", seen)
+            others = Condition("not in", seen)
             self.doubts += [self.unread, self.meets(others, self.value)]
 
     def passes(self, test: Item | Condition) -> str:

@@ -201,7 +201,7 @@ def strange(say: Language, feature: Any, value: str) -> list[str]:
         return [say.compares(value, *(f"<> {say.number(code)}" for code in feature.codes))]
     tests = []
     for side, edge, beyond, short in (
-        zip((-1, 1), feature._beyond, "<>", "><", strict=True) if feature.extent else ()
+        zip((-1, 1), feature.beyond, "<>", "><", strict=True) if feature.extent else ()
     ):
         finite = [f"{short} {say.number(side * _INFINITY)}"] * (side in feature.infinities)
         tests += [say.compares(value, f"{beyond} {say.number(edge)}", *finite)] * (abs(edge) < _INFINITY)
