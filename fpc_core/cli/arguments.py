@@ -3,7 +3,6 @@
 import argparse
 from typing import Any
 
-from fpc_core.data.options import FORMATS
 from fpc_core.messages.errors import FPCError
 from fpc_core.settings.declaration import Declared
 from fpc_core.settings.judging import Judging, ThresholdSettings
@@ -31,7 +30,7 @@ def add_data(parser: argparse.ArgumentParser, nargs: str | None = None) -> None:
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading a file (each is guessed if not given)")
-    group.add_argument("--format", help=", ".join(FORMATS))
+    group.add_argument("--format", help="such as csv, excel, parquet, arff, baskets or fasta")
     group.add_argument("--sheet", help="a workbook's sheet, by name")
     group.add_argument("--encoding", help="such as utf-8 or cp1252")
     group.add_argument("--separator", help="one character, tab, space or none")
