@@ -30,6 +30,8 @@ def find_counts(frame: pd.DataFrame, labels: np.ndarray) -> str | None:
     """
     roles = TableNotation.of(frame).roles
     used = [name for name in frame if roles.get(name) != "ignored"]
+    if (declared := TableNotation.of(frame).file.get("counts")) in used and declared not in roles:
+        return declared
     if not 1 < len(used) <= _MOST_COLUMNS or len(frame) > _MOST_LINES:
         return None
     found = [name for name in used if name not in roles and _could_count(frame[name])]
