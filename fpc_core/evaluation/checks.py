@@ -43,9 +43,7 @@ def find_drift(whole: LearningSet) -> tuple[Split, Note] | None:
         # Ordered folds learn from fewer rows, so a worse score alone would not show that anything drifts.
         if not _changes_with_time(rows := _sample(whole.split_by(split))):
             continue
-        if not split.keeps_past(whole.labels):
-            split = Split(order=order)
-        past = split.take(np.searchsorted(whole.positions, rows.positions)).folds(rows.labels, _FOLDS)
+        past = rows.split.folds(rows.labels, _FOLDS)
         for which, pairs in (("later", past), ("the latest", past[-1:])):
             if (scores := _past_and_shuffled(rows, pairs)) and _is_clearly_worse(*scores):
                 later, shuffled = (own.metric.text(own.value) for own in scores)

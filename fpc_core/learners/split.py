@@ -76,8 +76,7 @@ class Split:
             parts = self.blocks(labels, n_folds, seed)
             found = [(np.flatnonzero(parts != at), np.flatnonzero(parts == at)) for at in range(n_folds)]
         else:
-            parts = self.blocks(labels, n_folds + 1, seed)
-            found = [self.parted(parts < at, parts == at) for at in range(1, n_folds + 1)]
+            found = self._ordered_folds(labels, n_folds, seed)
         return [(train, test) for train, test in found if len(train) and len(test)]
 
     def inner_folds(self, labels: np.ndarray, n_folds: int) -> Parts:
@@ -186,18 +185,22 @@ class Split:
             chosen = np.flatnonzero(_place_in_class(labels[order]) < shares[labels[order]])
         return np.sort(order[chosen])
 
-    def parted(self, is_learned: np.ndarray, is_tested: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """These rows, less the learned ones of a group that is tested."""
-        if self.groups is not None:
-            is_learned = is_learned & ~np.isin(self.groups, self.groups[is_tested])
-        return np.flatnonzero(is_learned), np.flatnonzero(is_tested)
+    def _ordered_folds(self, labels: np.ndarray, n_folds: int, seed: int) -> Parts:
+        periods = self.blocks(labels, n_folds + 1)
+        plain = [
+            (np.flatnonzero(periods < at), np.flatnonzero(periods == at)) for at in range(1, n_folds + 1)
+        ]
+        if (groups := self.groups) is None:
+            return plain
 
-    def keeps_past(self, labels: np.ndarray) -> bool:
-        """False if so many groups last through time that ordered folds would lose half of their past."""
-        if self.order is None:
-            return True
-        own, plain = (split.folds(labels, 10) for split in (self, Split(order=self.order)))
-        return 2 * sum(len(train) for train, _ in own) >= sum(len(train) for train, _ in plain)
+        def apart(pairs: Parts) -> Parts:
+            return [(train[~np.isin(groups[train], groups[test])], test) for train, test in pairs]
+
+        if 2 * sum(len(train) for train, _ in apart(plain)) >= sum(len(train) for train, _ in plain):
+            return apart(plain)
+        # Groups that last through time would take the past with them, so each fold tests a third of them.
+        thirds = _deal_groups(groups, labels, 3, seed)
+        return apart([(train, test[thirds[test] == at % 3]) for at, (train, test) in enumerate(plain)])
 
 
 SHUFFLED = Split()

@@ -85,8 +85,12 @@ def test_ids_that_nest_are_joined_and_ids_that_cross_are_not():
 
 
 def test_an_order_still_has_a_past_when_every_customer_lasts():
-    X, y, _ = visits(NUMBERS[:20], n_visits=50)
-    assert len(Study(X, y, order=np.arange(1000)).folds) == 10
+    X, y, who = visits(NUMBERS[:20], n_visits=50)
+    folds = Study(X, y, order=np.arange(1000)).folds
+    assert len(folds) == 10
+    for fold in folds.parts:
+        assert fold.train.rows.max() < fold.test.min() and not set(who[fold.train.rows]) & set(who[fold.test])
+        assert len(fold.train.rows) > 0.4 * fold.test.min()
 
 
 @pytest.mark.parametrize(
@@ -201,6 +205,11 @@ def test_a_column_that_gives_the_answer_away_is_named_with_the_score_without_it(
     )
     assert leaky.giveaways == ("after",) and leaky.without == excluded.patterns < 0.85
     assert "“after” all but gives the answer away" in str(leaky) and "away" not in str(excluded)
+
+
+def test_a_giveaway_may_be_the_only_column():
+    y = np.arange(200) % 2
+    assert Study(pd.DataFrame({"x": y}), y, folds=2).evaluate().verdict.without == 0.5
 
 
 @pytest.mark.parametrize("name", ["iris", "vote", "breast", "zoo", "wine", "labor"])

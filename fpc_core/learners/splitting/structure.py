@@ -132,9 +132,7 @@ def _with_ids(found: Structure, labels: np.ndarray) -> Structure:
         text = (
             f"Rows of one {quote(name)} stay together, and it is no feature: {own.max() + 1:,} different IDs."
         )
-        if (
-            grouped := _together(found, _own_groups(own), labels, Note("groups", text, _UNGROUP))
-        ) is not found:
+        if (grouped := _together(found, _own_groups(own), Note("groups", text, _UNGROUP))) is not found:
             columns = found.columns._replace(groups=found.columns.groups or name)
             found = replace(grouped, frame=set_aside(found.frame, [name]), columns=columns)
     return found
@@ -149,7 +147,7 @@ def _with_copies(found: Structure, labels: np.ndarray) -> Structure:
         return found
     repeats = int(counts.sum()) - len(np.unique(equal[counts > 0]))
     text = f"Copies stay together: {count(repeats, 'row')} repeat another, more often than chance explains."
-    return _together(found, equal, labels, Note("copies", text, _UNGROUP), most=0.5)
+    return _together(found, equal, Note("copies", text, _UNGROUP), most=0.5)
 
 
 def _with_days(found: Structure, labels: np.ndarray) -> Structure:
@@ -157,17 +155,15 @@ def _with_days(found: Structure, labels: np.ndarray) -> Structure:
         return found
     name, days = fateful[0], _own_groups(fateful[1])
     text = f"Rows of one day in {quote(name)} stay together, because they tend to share their class."
-    return replace(_together(found, days, labels, Note("days", text, _UNGROUP)), days=days)
+    return replace(_together(found, days, Note("days", text, _UNGROUP)), days=days)
 
 
-def _together(
-    found: Structure, groups: np.ndarray, labels: np.ndarray, note: Note, most: float = LARGEST_SHARE
-) -> Structure:
-    """With these groups too, unless they chain the rows together or leave no past to learn from."""
+def _together(found: Structure, groups: np.ndarray, note: Note, most: float = LARGEST_SHARE) -> Structure:
+    """With these groups too, unless they chain the rows together."""
     split = replace(found.split, groups=(joined := _joined(found.split.groups, groups)))
     if found.split.groups is not None and np.bincount(joined).max() > most * len(joined):
         return found
-    return replace(found, split=split, notes=(*found.notes, note)) if split.keeps_past(labels) else found
+    return replace(found, split=split, notes=(*found.notes, note))
 
 
 def _joined(groups: np.ndarray | None, others: np.ndarray) -> np.ndarray:
