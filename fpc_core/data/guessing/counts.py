@@ -37,7 +37,12 @@ def find_counts(frame: pd.DataFrame, labels: np.ndarray) -> str | None:
     found = [name for name in used if name not in roles and _could_count(frame[name])]
     if not found:
         return None
-    codes = {name: distinct(frame[name])[0] + 1 for name in used}
+    codes, cells, is_named = {}, 1, any(COUNT_NAME.fullmatch(str(name)) for name in found)
+    for name in used:
+        codes[name] = distinct(frame[name])[0] + 1
+        cells *= max(int(codes[name].max()), 1)
+        if not is_named and cells > len(frame) * max(int(own.max()) for own in codes.values()):
+            return None  # Whichever column counts, the others have more combinations than there are lines.
     for name in sorted(found, key=lambda name: not COUNT_NAME.fullmatch(str(name))):
         if _is_cross_table([own for other, own in codes.items() if other != name], labels, str(name)):
             return name

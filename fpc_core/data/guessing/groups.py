@@ -84,9 +84,12 @@ def group_codes(column: pd.Series) -> np.ndarray:
 
 def _sign_of_id(column: pd.Series, labels: np.ndarray | None) -> Literal["sure", "possible", ""]:
     is_number, name = column.dtype.kind in "iuf", re.sub(r"[\W_]", "", str(column.name).casefold())
-    if isinstance(column.dtype, pd.SparseDtype) or (is_number and (column.array[:1000] % 1 > 0).any()):
+    if isinstance(column.dtype, pd.SparseDtype):
         return ""
-    values, is_owner = distinct(column)[1], bool(_OWNER_NAME.fullmatch(name))
+    if column.dtype.kind == "f" and (np.modf(column.to_numpy(float, na_value=np.nan)[:1000])[0] > 0).any():
+        return ""
+    values = pd.factorize(column)[1] if is_number else distinct(column)[1]
+    is_owner = bool(_OWNER_NAME.fullmatch(name))
     is_code = bool(ID_NAME.search(str(column.name)) or _CODE_NAME.fullmatch(name))
     if column.name == CHAIN and 1 < len(values) < len(column):  # However few and long the chains are.
         return "sure"
