@@ -24,8 +24,7 @@ class Priority(IntEnum):
 class Job:
     """A request on its way. Any thread may read it.
 
-    Once `is_done`, `value` is the result. `results` grows with what a stream yields, and is its value.
-    `ended` is also set by an `error`, and when nobody wants the job any more.
+    Once `is_done`, `value` is the result. `ended` is also set by an `error`, and when nobody wants it.
     """
 
     def __init__(self, request: Request) -> None:
@@ -33,30 +32,26 @@ class Job:
         self.is_done = False
         self.value: Any = None
         self.partial: Any = None
-        self.results: list[Any] = []
         self.error: Exception | None = None
         self.asked_at = time.monotonic()
         self.has_started = False
         self.pace = Pace()  # Of the whole work if it reports progress, or else of its current loop.
         self._stop = Event()
         self._tickets: set[Ticket] = set()
-        self._stream: Iterator[Any] | None = None
+        self._turns: Iterator[Any] | None = None
 
     def _advance(self) -> None:
-        """Run to the end, or to a stream's next result."""
+        """Run to the end, or to a generator's next `yield`."""
         if not self.has_started:
             self.has_started, self.pace = True, Pace()
         try:
             with cancellable(self._stop, None if self.request.reports_progress else self.pace.reach):
                 checkpoint()
-                if not self.request.is_stream:
-                    self._finish(self.request.run(self._report))
-                    return
-                self._stream = self._stream or self.request.run(self._report)
-                try:
-                    self.results.append(next(self._stream))
-                except StopIteration:
-                    self._finish(self.results)
+                if not self.request.is_generator:
+                    self.value, self.is_done = self.request.run(self._report), True
+                else:
+                    self._turns = self._turns or self.request.run(self._report)
+                    self.is_done = next(self._turns, StopIteration) is StopIteration
         except Cancelled:
             self._stop.set()
         except MemoryError:
@@ -69,11 +64,6 @@ class Job:
     def _report(self, done: int, total: int, partial: Any) -> None:
         self.pace.reach(done / max(total, 1))
         self.partial = partial
-
-    def _finish(self, value: Any) -> None:
-        if self.request.is_stream:
-            self.results = value
-        self.value, self.is_done = value, True
 
 
 class Ticket:
@@ -90,8 +80,8 @@ class Ticket:
 class Jobs:
     """Starts jobs by priority, then in the order asked, `cores` at a time. Results go to `cache`.
 
-    A job that has run for `long_seconds` goes on, but no longer keeps others waiting. A stream goes
-    to the back of the queue after each result.
+    A job that has run for `long_seconds` goes on, but no longer keeps others waiting. A generator goes
+    to the back of the queue at each `yield`.
     """
 
     def __init__(self, cache: Cache, cores: int, long_seconds: float = _LONG_SECONDS) -> None:
@@ -147,7 +137,7 @@ class Jobs:
     def _new_job(self, request: Request) -> Job:
         job = Job(request)
         if stored := self._cache.peek(("job", request.key)):
-            job._finish(*stored)
+            (job.value,), job.is_done = stored, True
             job.ended.set()
         else:
             self._wanted[request.key] = job
@@ -201,7 +191,7 @@ class Jobs:
             if job.is_done or job.error or job._stop.is_set():
                 if self._wanted.get(job.request.key) is job:
                     del self._wanted[job.request.key]
-                job._stream = None
+                job._turns = None
                 job.ended.set()
             else:
                 self._waiting.append(job)

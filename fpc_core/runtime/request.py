@@ -15,7 +15,7 @@ class Request(Generic[T]):
     """A call to make later. It can be pickled, and requests with the same `key` have the same result.
 
     The function is named in a module or a class, so all that it depends on is among its arguments.
-    If it has a `progress` parameter, it is given one. If it is a generator, its results stream out.
+    If it has a `progress` parameter, it is given one. A generator gives up its turn at each `yield`.
 
     >>> Request(round, 2.345, ndigits=1).run()
     2.3
@@ -40,7 +40,7 @@ class Request(Generic[T]):
         return "progress" in inspect.signature(self.function).parameters
 
     @property
-    def is_stream(self) -> bool:
+    def is_generator(self) -> bool:
         return inspect.isgeneratorfunction(self.function)
 
 

@@ -31,10 +31,6 @@ class Footprint:
         self._known, self._seen = known or {}, dict[int, Any]()
         self.loose = self._walk(value)
 
-    @property
-    def bytes(self) -> int:
-        return self.loose + sum(block.bytes for block in self.blocks.values())
-
     def _walk(self, value: Any) -> int:
         """Note the blocks in a value, and return its other bytes."""
         while isinstance(value, np.ndarray) and isinstance(value.base, np.ndarray):
@@ -74,7 +70,3 @@ class Footprint:
     def _note(self, value: Any, size: int) -> int:
         self.blocks[id(value)] = Block(value, size)
         return 0
-
-
-def size_of(value: Any) -> int:
-    return Footprint(value).bytes
