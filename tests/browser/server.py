@@ -34,8 +34,7 @@ def holders(marker):
         if type(holder) is pd.DataFrame and marker in list(getattr(holder, "columns", ())):
             kinds.add("table")
         elif any(
-            type(held) is bytes and held.startswith(f"{marker},".encode())
-            for held in gc.get_referents(holder)
+            type(held) is bytes and f"{marker},".encode() in held[:99] for held in gc.get_referents(holder)
         ):
             kinds.add(type(holder).__name__)
     return kinds
