@@ -73,7 +73,7 @@ def test_a_typed_rows_reasons_can_go_by_pattern():
     assert "(base score)" in words(finish(app)) and "(average row)" not in words(app)
 
 
-@pytest.mark.parametrize("model", ["scorecard"])
+@pytest.mark.parametrize("model", ["scorecard", "tree"])
 def test_forbidding_a_column_refits_the_model_and_says_what_that_costs(model):
     rng = np.random.default_rng(0)
     table = pd.DataFrame({"plan": rng.choice(["a", "b"], 80), "town": rng.choice(["x", "y"], 80)})
