@@ -30,6 +30,13 @@ _BASKETS = {
     "basket": "For a file with a line for each order and product: the column that names the order.",
     "item": "The column that names the product.",
 }
+_CASES = {
+    "case": "For an event log, with a line for each step: the column that names the visit, patient or case.",
+    "step": "The column that names what happened.",
+    "time": "The column that orders the steps. Without it they keep the order of the lines.",
+}
+_GATHERINGS = {"basket": ("items", _BASKETS), "case": ("a sequence", _CASES)}
+_WIDTHS = {width: str(width) for width in range(1, 52, 2)}
 
 
 def reading_controls(
@@ -64,9 +71,12 @@ def reading_controls(
             choice("sheet", {}, "This file has no such sheet.")
         for name, (choices, hint) in _CHOICES.items():
             choice(name, choices, hint)
+        if "window" in given or guessed.get("window"):
+            choice("window", _WIDTHS, "How many letters around a position predict its label.")
     _missing(place, given, set_option, is_to_score)
     if table:
-        _baskets(place, table, given, store)
+        for unit in _GATHERINGS:
+            _gathering(place, unit, table, given, store)
 
 
 def _missing(
@@ -85,30 +95,34 @@ def _missing(
     st.caption(f"The spellings that you type {effect}. A blank cell is always missing.")
 
 
-def _baskets(
-    place: str, table: Table, given: dict[str, Any], store: Callable[[dict[str, Any]], None]
+def _gathering(
+    place: str, unit: str, table: Table, given: dict[str, Any], store: Callable[[dict[str, Any]], None]
 ) -> None:
-    """The two columns only count together, so a button hands them over."""
-    about = f"{place} baskets"
+    """The columns only count together, so a button hands them over."""
+    about, (result, hints) = f"{place} {unit}s", _GATHERINGS[unit]
+    part = list(hints)[1]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if "basket" in given:
-            st.text(f"One row for each {quote(given['basket'])}, with its {quote(given['item'])} as items.")
-            others = {name: value for name, value in given.items() if name not in _BASKETS}
+        if table.options.get(unit):
+            whole, own = quote(table.options[unit]), quote(table.options[part])
+            st.text(f"One row for each {whole}, with its {own} as {result}.")
+            others = {name: value for name, value in given.items() if name not in hints}
+            if unit == "case":  # Or the log would be recognised again.
+                others["format"] = table.options["format"]
             st.button(
                 "Back to one row a line", key=f"{about} off", on_click=attempt, args=(about, store, others)
             )
-        else:
+        elif not any(map(table.options.get, _GATHERINGS)):
             names = {
                 name: st.selectbox(
                     CONTROLS[name], list(table.frame), None, key=f"{place} {name}", help=hint, width=170
                 )
-                for name, hint in _BASKETS.items()
+                for name, hint in hints.items()
             }
             st.button(
-                "Gather lines into baskets",
+                f"Gather lines into {unit}s",
                 key=f"{about} on",
                 on_click=attempt,
-                args=(about, store, given | names),
-                disabled=None in names.values(),
+                args=(about, store, given | {name: own for name, own in names.items() if own is not None}),
+                disabled=None in (names[unit], names[part]),
             )
     complaint(about)
