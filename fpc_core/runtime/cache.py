@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 from threading import Event, Lock
 from typing import Any, NamedTuple, TypeVar
+from weakref import WeakSet
 
 from fpc_core.runtime.cancel import checkpoint
 from fpc_core.runtime.sizes import Block, Footprint, Opaque
@@ -32,6 +33,7 @@ class Cache(Opaque):
         self._holders: Counter[int] = Counter()
         self._running: dict[Hashable, Event] = {}
         self._lock = Lock()
+        _ALL.add(self)
 
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         """The stored value, or compute it. If another thread is at it, wait, and take over if it quits."""
@@ -83,10 +85,13 @@ class Cache(Opaque):
         with self._lock:
             self._remove(key)
 
-    def clear(self) -> None:
-        with self._lock:
-            for key in list(self._entries):
-                self._remove(key)
+    @staticmethod
+    def clear_all() -> None:
+        """Empty every cache of this process."""
+        for own in list(_ALL):
+            with own._lock:
+                for key in list(own._entries):
+                    own._remove(key)
 
     @contextmanager
     def scratch(self) -> Iterator["Cache"]:
@@ -110,6 +115,9 @@ class Cache(Opaque):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _process_cache, ()
+
+
+_ALL = WeakSet[Cache]()
 
 
 class _Scratch(Cache):

@@ -8,7 +8,8 @@ from fpc_core import figures
 from fpc_core.data.dataset import Column
 from fpc_core.data.guessing.roles import ROLES, suggest_role
 from fpc_core.data.overrides import CONTROLS
-from fpc_core.data.parsing.values import category_label, to_numbers
+from fpc_core.data.parsing.values import category_label
+from fpc_core.data.parsing.written import to_numbers
 from fpc_core.data.table import Table
 from fpc_core.items.cuts import frequency_cuts
 from fpc_core.runtime.request import Request

@@ -12,7 +12,8 @@ import streamlit as st
 from cachetools import TTLCache
 
 from fpc_core.data.source import Source
-from fpc_core.runtime.server import CACHE, UPLOAD_BYTES
+from fpc_core.runtime.cache import Cache
+from fpc_core.runtime.server import UPLOAD_BYTES
 from fpc_core.study.workspace import Workspace
 from fpc_core.ui.access import COOKIE
 from fpc_core.ui.access import KEPT_HOURS as KEPT_HOURS
@@ -84,7 +85,7 @@ class VisitorStore:
 
     def erase(self) -> None:
         """Results do not say whose rows they hold, so all go. Open pages keep those that they show."""
-        CACHE.clear()
+        Cache.clear_all()
         self._erased_at = self._clock() + st.get_option("server.disconnectedSessionTTL") + _SPARE_SECONDS
 
     def sweep(self) -> bool:
@@ -97,7 +98,7 @@ class VisitorStore:
             if self._erased_at is None:
                 return False
             if self._clock() > self._erased_at:
-                CACHE.clear()  # Work that was under way has added to it.
+                Cache.clear_all()  # Work that was under way has added to it.
                 self._erased_at = None
             return True
 
