@@ -15,6 +15,7 @@ from fpc_core.runtime.kernel import for_kernel
 _MAX_EPOCHS = 200
 _STEP_WORDS = 30_000_000
 _TOLERANCE = 0.1
+_MOST_VISITS = 32  # Of one row in an epoch.
 # The descent needs more epochs as rows get heavier. Newton's method does not, but is cubic in its size.
 _HEAVY_ROW, _NEWTON_WORK = 8, 10**9
 
@@ -44,7 +45,8 @@ def svm_path(
 ) -> Iterator[Linear]:
     """A model for each cost, each starting from the one before."""
     rows, labels, weights = _distinct_rows(table, itemsets)
-    design, total, size = centred(rows, weights), weights.sum(), len(itemsets)
+    epoch = np.repeat(np.arange(len(rows)), np.ceil(np.minimum(weights, _MOST_VISITS)).astype(np.int64))
+    design, total, size = centred(rows, weights, epoch), weights.sum(), len(itemsets)
     is_heavy = total >= _HEAVY_ROW * len(rows) and len(rows) * size * min(len(rows), size) <= _NEWTON_WORK
     problems = [(signs, np.zeros(len(rows))) for signs in _signs(labels, len(class_weights))]
     mean_norm, solve = (design.norms * weights).sum() / total, newton if is_heavy else _descend
@@ -57,7 +59,7 @@ def svm_path(
 def _descend(
     design: Design, costs: np.ndarray, signs: np.ndarray, alphas: np.ndarray
 ) -> tuple[np.ndarray, float]:
-    n_rows = len(signs)
+    n_rows = len(design.epoch)
     step = max(_STEP_WORDS // (design.rows.shape[1] + 8), 2 * n_rows)
     for _ in range(0, min(_MAX_EPOCHS * n_rows, max(12 * n_rows, 1_000_000)), step):
         checkpoint()

@@ -18,6 +18,7 @@ class Design(NamedTuple):
     means: np.ndarray
     along_mean: np.ndarray  # Each row's dot product with the means.
     norms: np.ndarray  # Squared, of the centred row with its constant 1.
+    epoch: np.ndarray  # The rows to visit. One that stands for several needs as many visits.
 
 
 @kernel
@@ -53,7 +54,7 @@ def merge_rows(hashes: np.ndarray, order: np.ndarray, weights: np.ndarray) -> tu
 
 
 @kernel
-def centred(rows: np.ndarray, weights: np.ndarray) -> Design:
+def centred(rows: np.ndarray, weights: np.ndarray, epoch: np.ndarray) -> Design:
     means, total, mean_square = np.zeros(64 * rows.shape[1], np.float32), 0.0, 0.0
     for at, weight in enumerate(weights):
         masked_add(rows[at], means, weight)
@@ -65,7 +66,7 @@ def centred(rows: np.ndarray, weights: np.ndarray) -> Design:
     for at in range(len(rows)):
         along_mean[at] = masked_sum(rows[at], rows[at], means)
         norms[at] = count_common(rows[at], rows[at], 0, rows.shape[1]) - 2 * along_mean[at] + mean_square + 1
-    return Design(rows, means, along_mean, norms)
+    return Design(rows, means, along_mean, norms, epoch)
 
 
 @kernel
@@ -79,8 +80,7 @@ def descend(
 ) -> tuple[np.ndarray, float, bool]:
     """Improve `alphas` in place. Gives weights, intercept and whether it converged."""
     sums = np.zeros(len(design.means), np.float32)
-    order = np.arange(len(signs))
-    pull, offset, converged = _epochs(design, order, signs, costs, alphas, sums, tolerance, max_visits)
+    pull, offset, converged = _epochs(design, design.epoch.copy(), signs, costs, alphas, sums, tolerance, max_visits)
     mean_square = 0.0
     for at, mean in enumerate(design.means):
         sums[at] -= pull * mean
@@ -104,7 +104,7 @@ def _epochs(
     pull, offset, mean_square = 0.0, 0.0, 0.0
     for mean in design.means:
         mean_square += mean * mean
-    for row in order:
+    for row in range(len(signs)):
         if alphas[row] > 0:
             masked_add(rows[row], sums, alphas[row] * signs[row])
             pull += alphas[row] * signs[row]
