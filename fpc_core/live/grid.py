@@ -147,7 +147,7 @@ def compact(value: Any) -> str:
 def _score(result: Comparison, method: str, stage: Stage | None) -> Json:
     verdict, metric = result.verdict, METRICS[result.metric]
     assert verdict is not None
-    lead, _, reason = str(verdict).partition(": ")
+    lead, _, reason = verdict.comparison.partition(": ")
     outcome, lead = verdict.outcome, f"{lead}:"
     if stage:
         outcome, lead, reason = "estimate", f"An estimate from {stage.source}.", "A verdict needs all folds."
@@ -165,6 +165,8 @@ def _score(result: Comparison, method: str, stage: Stage | None) -> Json:
         "outcome": outcome,
         "lead": lead,
         "reason": reason,
+        "alert": f"{verdict.drift} {verdict.leak}".strip(),
+        "rest": "" if stage else f"{verdict.baseline} {verdict.caution}".strip(),
         "how": result.tested.how,
         "method": "on your test table" if result.tested.is_own_table else "cross-validated",
         **worded_notes(result.notes),

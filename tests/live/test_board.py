@@ -37,7 +37,7 @@ def check_cell(board, name, settings, judging):
     assert [scene["points"]["count"][point] for point in points] == frame["count"].tolist()
     assert [scene["points"]["gain"][point] for point in points] == frame["information_gain"].round(4).tolist()
     assert support_stop(board.grid.cloud, settings.min_support)["frequent"] == len(found.patterns)
-    assert f"{score['lead']} {score['reason']}" == str(verdict)
+    assert " ".join(filter(None, map(score.get, ("lead", "reason", "alert", "rest")))) == str(verdict)
     assert score["patterns"]["value"] == round(verdict.patterns, 6)
     assert stability["shares"] == study.stability(settings).round(2).tolist()
 

@@ -80,7 +80,9 @@ def descend(
 ) -> tuple[np.ndarray, float, bool]:
     """Improve `alphas` in place. Gives weights, intercept and whether it converged."""
     sums = np.zeros(len(design.means), np.float32)
-    pull, offset, converged = _epochs(design, design.epoch.copy(), signs, costs, alphas, sums, tolerance, max_visits)
+    pull, offset, converged = _epochs(
+        design, design.epoch.copy(), signs, costs, alphas, sums, tolerance, max_visits
+    )
     mean_square = 0.0
     for at, mean in enumerate(design.means):
         sums[at] -= pull * mean

@@ -17,5 +17,5 @@ export function showVerdict(root, score, known, waiting) {
   setText(parts.interval, score?.interval ? `95% interval\n${score.interval}` : "");
   parts.verdict.dataset.outcome = score?.outcome ?? "pending";
   setText(parts.lead, score?.lead ?? waiting);
-  setText(parts.reason, score?.reason ?? "");
+  for (const name of ["reason", "alert", "rest"]) setText(parts[name], score?.[name] ?? "");
 }
