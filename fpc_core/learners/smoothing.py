@@ -6,13 +6,16 @@ from functools import cache
 
 import numpy as np
 
+from fpc_core.learners.logistic import fit_logistic, one_hot
 from fpc_core.patterns.bitsets import ItemBits
 from fpc_core.runtime.cancel import checkpoint
 
 _STRENGTHS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 128.0, 512.0)
 _POWERS = (1.0, 0.85, 0.7, 0.55, 0.4, 0.2)
-_ENOUGH_HELD_OUT = 500
+_ENOUGH_HELD_OUT = 2000
 _STEADYING_ROWS = 20
+_KNOTS, _BEND_RIDGE = np.arange(-6.0, 7), 5.0
+_POWER_COST = 2.0  # In nats.
 
 
 @dataclass(frozen=True)
@@ -20,22 +23,34 @@ class Smoothing:
     """Counts gain `strength` rows from a wider group; a `power` below 1 pulls toward the base rate.
 
     `shifts` multiply each class's odds, since the rules or leaves of one class may be the more overfitted.
+    With two classes, `bends` are then added to the log-odds: one for each whole number from −6 to 6.
     """
 
     strength: float = 1.0
     power: float = 1.0
     shifts: tuple[float, ...] = (1.0,)
+    bends: tuple[float, ...] = ()
 
     def shrunk(self, counts: np.ndarray, wider: np.ndarray) -> np.ndarray:
         return (counts + self.strength * wider) / (counts.sum(axis=-1, keepdims=True) + self.strength)
 
     def tempered(self, shares: np.ndarray, base: np.ndarray, decided: np.ndarray) -> np.ndarray:
         """The class that each leaf or rule has `decided` on stays its likeliest."""
-        odds, each = shares**self.power * base ** (1 - self.power) * self.shifts, np.arange(len(shares))
-        own = odds[each, decided]
-        odds = np.minimum(odds, 0.999 * own[:, None])
-        odds[each, decided] = own
-        return odds / odds.sum(axis=1, keepdims=True)
+        chances = _led_by(decided, shares**self.power * base ** (1 - self.power) * self.shifts)
+        if self.bends:
+            chances[:, 1] *= np.exp(np.interp(_log_odds(chances), _KNOTS, self.bends))
+            chances = _led_by(decided, chances)
+        return chances
+
+
+def _led_by(decided: np.ndarray, odds: np.ndarray) -> np.ndarray:
+    own = np.take_along_axis(odds, decided[:, None], 1)
+    odds = np.where(np.arange(odds.shape[1]) == decided[:, None], own, np.minimum(odds, 0.999 * own))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+def _log_odds(chances: np.ndarray) -> np.ndarray:
+    return np.diff(np.log(chances.clip(1e-12)))[:, 0]
 
 
 Forecast = Callable[[Smoothing | None], np.ndarray]  # Some rows' probabilities, under any smoothing.
@@ -69,7 +84,8 @@ def fit_smoothing(inner_folds: Iterable[tuple[Forecast, ItemBits]], class_weight
     def loss(smoothing: Smoothing) -> float:
         logs = np.log(chances(smoothing).clip(1e-12))
         each = (1 - doubt) * logs[np.arange(len(truth)), truth] + doubt * logs.mean(axis=1)
-        return -float(each @ weights)
+        # A power flattens even large leaves, so it must earn its place.
+        return _POWER_COST * (1 - smoothing.power) - float(each @ weights)
 
     def shifted(smoothing: Smoothing) -> Smoothing:
         """So that each class is forecast about as often as it comes."""
@@ -77,10 +93,20 @@ def fit_smoothing(inner_folds: Iterable[tuple[Forecast, ItemBits]], class_weight
         ratios = (actual + _STEADYING_ROWS) / (weights @ chances(smoothing) + _STEADYING_ROWS)
         return replace(smoothing, shifts=tuple((ratios * smoothing.shifts).tolist()))
 
-    best = Smoothing(power=0.7)
+    best = Smoothing()
     for _ in range(2):
         best = min((replace(best, strength=value) for value in _STRENGTHS), key=loss)
         best = min(best, shifted(best), key=loss)
         best = min((replace(best, power=value) for value in _POWERS), key=loss)
         best = min(best, shifted(best), key=loss)
-    return best
+    return best if len(class_weights) > 2 else _bent(best, chances(best), one_hot(truth, 2, weights))
+
+
+def _bent(smoothing: Smoothing, chances: np.ndarray, targets: np.ndarray) -> Smoothing:
+    """A rising curve from stated to observed log-odds, where one power cannot suit both ends."""
+    stated = _log_odds(chances)
+    tents = np.maximum(1 - np.abs(stated.clip(_KNOTS[0], _KNOTS[-1]) - _KNOTS[:, None]), 0)
+    bends = fit_logistic(np.vstack([np.zeros(len(stated)), tents]), targets, _BEND_RIDGE, stated).weights[
+        1:, 0
+    ]
+    return replace(smoothing, bends=tuple((np.maximum.accumulate(_KNOTS + bends) - _KNOTS).tolist()))
