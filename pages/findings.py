@@ -3,29 +3,35 @@
 import streamlit as st
 
 from fpc_core.figures.findings import FINDING_STYLE
-from fpc_core.ui.panels import finding_panels, question_panels
+from fpc_core.ui.panels import finding_choice, finding_panels, question_panels
 from fpc_core.ui.state.controls import control
 from fpc_core.ui.state.view import parameter, set_parameters
 from fpc_core.ui.state.workspace import workspace
 
 QUESTIONS = {
-    "findings": ("Findings", finding_panels.findings),
-    "columns": ("Columns that matter", question_panels.columns),
-    "segment": ("My own segment", question_panels.segment),
-    "patterns": ("What goes with…", question_panels.patterns),
+    "findings": "Findings",
+    "segment": "My own segment",
+    "columns": "Columns that matter",
+    "patterns": "What goes with…",
 }
 
 work = workspace()
-asked = next((name for name in QUESTIONS if name == parameter("question")), "findings")
-control(
-    st.pills,
-    "Question",
-    "question",
-    asked,
-    lambda name: set_parameters(question=None if name == "findings" else name),
-    {name: title for name, (title, _) in QUESTIONS.items()},
-    label_visibility="collapsed",
-    required=True,
-)
+question = next((name for name in QUESTIONS if name == parameter("question")), "findings")
+top = st.container(horizontal=True, vertical_alignment="center")
 st.html(f"<style>{FINDING_STYLE}</style>")
-QUESTIONS[asked][1](work)
+with top:
+    asked = finding_choice.draw(work) if question in ("findings", "segment") else None
+    control(
+        st.pills,
+        "Question",
+        "question",
+        question,
+        lambda name: set_parameters(question=None if name == "findings" else name),
+        QUESTIONS,
+        label_visibility="collapsed",
+        required=True,
+    )
+if asked is None:
+    (question_panels.columns if question == "columns" else question_panels.patterns)(work)
+elif finding_choice.has_its_files(asked):
+    (finding_panels.findings if question == "findings" else question_panels.segment)(asked)

@@ -126,7 +126,7 @@ class Question:
         )
         required = frozenset(on_needed) if needed else None
         n_searches, size = sum(map(len, self.teams)), math.ceil(settings.max_findings / len(self.teams))
-        searches, short_lists = {}, []
+        searches, short_lists = dict[Search, Outcome](), []
         for team in self.teams:
             own = {
                 Search(

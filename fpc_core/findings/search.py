@@ -135,7 +135,7 @@ class Scope:
             sums, order = space.count(self.rows & space.rows(others), self._values)
             gains = self._surprise(*sums)
             is_open = (gains > 0) & (sums[0] >= search.min_rows - 1e-6) & self.is_wanted(others)
-            worths, found = np.where(is_open, (gains - search.costs).round(6), -np.inf), []
+            worths, found = np.where(is_open, (gains - search.costs).round(6), -np.inf), list[Pattern]()
             while len(found) < most and is_open.any() and worths[best := int(worths.argmax())] > -np.inf:
                 found.append(space.joined((*others, space.selector(best, order))))
                 self._gains[found[-1]] = float(gains[best])

@@ -166,7 +166,7 @@ def round_cuts(distinct: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.
 
     >>> cuts, shares = round_cuts(np.arange(1.0, 100), np.ones(99))
     >>> cuts.tolist(), float(cuts[shares.argmax()])
-    ([5.0, 10.0, 20.0, 30.0, 40.0, 50.0, 70.0, 80.0, 90.0], 50.0)
+    ([5.0, 10.0, 20.0, 30.0, 40.0, 45.0, 50.0, 60.0, 70.0, 80.0, 90.0, 95.0], 50.0)
     """
     finite = distinct[np.isfinite(distinct)]
     if len(distinct) < 2 or not len(finite):

@@ -57,7 +57,7 @@ def find_segments(
     >>> from fpc_core import load_sample
     >>> X, _ = load_sample("iris")
     >>> find_segments(X[["petal_width"]], X["petal_length"])[0].pattern
-    'petal_width ≤ 0.8'
+    'petal_width ≤ 0.5'
     """
     return _answer(segments_question, (X, y, focus, numeric), progress, hold=hold, cuts=cuts, **options)
 

@@ -9,9 +9,13 @@ import pytest
 
 from fpc_core import FPCError, Settings, Study, load_sample, prepare, read_table
 from fpc_core.cli import main
+from fpc_core.data.source import Source
 from fpc_core.figures.findings import column_ranking, finding_rates, findings_html
 from fpc_core.patterns.starting_settings import usual_settings
+from fpc_core.study.asking import Asked
 from fpc_core.study.opening import OpenWorkspace
+from fpc_core.study.workspace import Workspace
+from tests.findings.test_questions import CHANCE, INSIDE, SPEND, WRONG, X, Y
 
 STUDY = Study(*load_sample("titanic"))
 
@@ -116,3 +120,50 @@ def test_served_baskets_start_at_the_same_support(baskets, monkeypatch, flags, s
     monkeypatch.setattr("fpc_core.ui.launch.serve", lambda host, port, first: opened.append(first))
     assert main(["serve", str(baskets), "--format", "baskets", "--target", "milk", *flags]) == 0
     assert [OpenWorkspace(chosen, file).settings.min_support for file, chosen in opened] == [support]
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    folder, table = tmp_path_factory.mktemp("shop"), X.assign(spend=SPEND.map("${:,.2f}".format), left=Y)
+    table.to_csv(folder / "shop.csv", index=False)
+    table[~INSIDE | (X.index % 4 == 0)].drop(columns="left").to_csv(folder / "later.csv", index=False)
+    scores = {"prediction": np.where(CHANCE > 0.5, "yes", "no"), "probability[no]": 1 - CHANCE}
+    X.assign(left=Y, **scores).to_csv(folder / "scored.csv", index=False)
+    X.assign(spend=SPEND, guess=2 * SPEND).to_csv(folder / "guessed.csv", index=False)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("flags", "figure"),
+    [
+        ("shop.csv --target spend", SPEND[INSIDE].mean()),
+        ("shop.csv --target spend --hold b", SPEND[INSIDE].mean()),
+        ("shop.csv --target spend --segment a=u --segment age>60", SPEND[INSIDE].mean()),
+        ("scored.csv --target left --errors-of Prediction", WRONG[INSIDE].mean()),
+        ("scored.csv --target left --errors-of probability[no]", -np.log(0.9 - 0.8 * WRONG[INSIDE]).mean()),
+        ("guessed.csv --target spend --errors-of guess", SPEND[INSIDE].mean()),
+        ("shop.csv --against later.csv", 1 - INSIDE.sum() / (INSIDE.sum() + INSIDE[::4].sum())),
+    ],
+)
+def test_the_command_asks_about_a_number_errors_or_another_table(shop, flags, figure, capsys, monkeypatch):
+    monkeypatch.chdir(shop)
+    first = json.loads(written(capsys, "findings", *flags.split(), "--json", "--where"))["results"][0]
+    assert (first["pattern"], first["confirmed"]) == ("a = u and age > 60", True)
+    assert first.get("mean", first.get("rate")) == pytest.approx(figure) and "60" in first["where"]
+
+
+def test_a_workspace_s_cuts_are_the_cuts_of_its_findings(shop):
+    wanted = Workspace(choices={"target": "left"}).choosing(Settings(), cuts={"age": [58], "spend": [9]})
+    work = OpenWorkspace(wanted, Source("shop.csv", (shop / "shop.csv").read_bytes()))
+    assert Asked(work, "mean", "spend").findings()[0].pattern == "a = u and age > 58"
+
+
+@pytest.mark.parametrize("metric", ["accuracy", "log_loss"])
+def test_a_method_s_errors_are_those_out_of_fold(metric):
+    work = OpenWorkspace(Workspace("titanic", {"metric": metric, "folds": "3"}), Source("titanic"))
+    found = Asked(work, "method", "Item_All/svm").findings()
+    scores = work.study.compare(work.settings, methods=["Item_All/svm"], metric=metric).out_of_fold()
+    scores = scores[work.study.segment(found[0].pattern).rows]
+    own = [row[f"probability[{row['true']}]"] for row in scores.to_dict("records")]
+    expected = np.mean(scores["true"] != scores["prediction"] if metric == "accuracy" else -np.log(own))
+    assert found[0].confirmed and found[0].rate == pytest.approx(expected)

@@ -12,9 +12,11 @@ from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.runtime.request import Request
 from fpc_core.settings.learning import support_text
 from fpc_core.settings.pattern_filter import PatternFilter
+from fpc_core.study.asking import Asked
 from fpc_core.study.opening import OpenWorkspace
 from fpc_core.ui import show, text
 from fpc_core.ui.background import background
+from fpc_core.ui.panels.finding_choice import steering, usable_columns
 from fpc_core.ui.panels.finding_panels import evidence
 from fpc_core.ui.state.controls import control, settings_controls
 from fpc_core.ui.state.groups import chosen
@@ -41,7 +43,8 @@ def columns(work: OpenWorkspace) -> None:
         show.download("Ranking", "columns.csv", ranking.to_table)
 
 
-def segment(work: OpenWorkspace) -> None:
+def segment(asked: Asked) -> None:
+    work = asked.work
     st.subheader("What about my own segment?", anchor=False)
     typed = parameter("segment") or ""
     control(
@@ -51,17 +54,17 @@ def segment(work: OpenWorkspace) -> None:
         typed,
         lambda entered: set_parameters(segment=entered.strip() or None),
         placeholder=_example(work),
-        help="Any cut will do. Use =, !=, <, <=, >, >= or “is missing”.",
+        help="Any cut or date will do. Use =, !=, <, <=, >, >=, “in {a, b}” or “is (not) missing”.",
     )
     if not typed:
-        text.caption(f"The columns: {', '.join(work.study.whole.table.columns[:60])}")
+        text.caption(f"The columns: {', '.join(usable_columns(asked)[:60])}")
         return
-    found = background("Measuring", Request(work.study.segment, typed, work.judging.focus), wait=2).final
+    found = background("Measuring", Request(asked.segment, typed, steering(asked).hold), wait=2).final
     if found is not None:
         st.html(finding_html(found))
         text.notes(Findings.of_own(found).notes)
         if found.count:
-            evidence(found, work, "segment")
+            evidence(found, asked, "segment")
 
 
 def _example(work: OpenWorkspace) -> str:
