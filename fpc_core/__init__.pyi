@@ -47,3 +47,6 @@ from .study.shortcuts import tune as tune
 from .study.study import Study as Study
 
 __version__: str
+from .study.questions import find_differences as find_differences
+from .study.questions import find_errors as find_errors
+from .study.questions import find_segments as find_segments
