@@ -7,7 +7,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from fpc_core.findings.sample import Sample
 from fpc_core.findings.variables import Nominal, Ordered, Term, Variable
@@ -64,10 +63,10 @@ class Space:
         self.variables, self.n_binned = [*binned, *terms], len(binned)
         self._by_column, self._holders = codes, holders
         self._by_row = np.ascontiguousarray(np.array(codes, np.uint8).reshape(len(codes), len(weights)).T)
-        starts = np.cumsum([0, *map(len, holders)])
-        cells = np.ones(starts[-1], bool), np.concatenate([np.empty(0, np.int32), *holders]), starts
-        self._terms = sparse.csc_array(cells, shape=(len(weights), len(terms))).tocsr()
-        self.cells_a_row = len(binned) + weights @ np.diff(self._terms.indptr) / sample.size
+        places = np.concatenate([np.empty(0, np.int32), *holders])
+        self._terms = np.repeat(np.arange(len(terms), dtype=np.int32), [*map(len, holders)])[places.argsort()]
+        self._starts = np.cumsum(np.bincount(places + 1, minlength=len(weights) + 1))
+        self.cells_a_row = len(binned) + weights[places].sum() / sample.size
         self._lay_out()
         self.passes = lru_cache(_CACHED_BYTES // len(weights) + 16)(self._passes)
 
@@ -95,7 +94,7 @@ class Space:
         """For every option, the sums of `values` (weight, score, expected score) over these rows; and the
         order of the bins, which `selector` needs."""
         sums = np.zeros((self._offsets[-1], 3))
-        _add_to_bins(self._by_row, self._terms.indptr, self._terms.indices, self._offsets, rows, values, sums)
+        _add_to_bins(self._by_row, self._starts, self._terms, self._offsets, rows, values, sums)
         order, (sizes, scores, expected) = np.arange(len(sums)), sums[self._unordered].T
         lift = np.round((scores - expected) / (sizes + _PRIOR_ROWS), 9)
         order[self._unordered] = self._unordered[np.lexsort((-lift, self._unordered_owners))]

@@ -1,11 +1,14 @@
 """What the findings are about: one choice, which other pages can make too."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
 from fpc_core.data.source import Source
 from fpc_core.evaluation.comparing.methods import METHODS, headline_methods
+from fpc_core.findings.results import Findings
 from fpc_core.settings.findings import FindingSettings
 from fpc_core.study.asking import Asked, Kind
 from fpc_core.study.opening import OpenWorkspace
@@ -78,11 +81,12 @@ def usable_columns(asked: Asked) -> list[str]:
     return [name for name in names if name != asked.name]
 
 
-def for_report(work: OpenWorkspace) -> list[tuple[Asked, FindingSettings]]:
-    """The class's findings, and those of the question that was last chosen."""
+def for_report(work: OpenWorkspace) -> dict[str, Callable[[], Findings]]:
+    """By title, the class's findings and those of the question that was last chosen."""
     last = _offered(work).get(parameter("about") or "")
     is_ready = last and last.kind != "class" and (last.kind != "change" or last.other)
-    return [(own, steering(own)) for own in (Asked(work), last if is_ready else None) if own]
+    questions = [own for own in (Asked(work), last if is_ready else None) if own]
+    return {own.title: partial(own.findings, **steering(own).to_dict()) for own in questions}
 
 
 def _take(name: str, content: bytes) -> None:
