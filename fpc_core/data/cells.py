@@ -25,6 +25,7 @@ class Cells:
     types: dict[str, str] = field(default_factory=dict)
     target: str | None = None
     ignored: tuple[str, ...] = ()
+    counts: str | None = None  # The column of the rows' weights.
     sheets: tuple[str, ...] = ()
     # Set where the format has its own mark for a missing cell, so that any other text is a value.
     missing_mark: str | None = None

@@ -24,6 +24,7 @@ from fpc_core.data.guessing.layout import find_table
 from fpc_core.data.options import Options
 from fpc_core.data.overrides import guessed, remedy
 from fpc_core.data.parsing.notation import TableNotation
+from fpc_core.data.parsing.written import to_numbers
 from fpc_core.data.sequences.event_log import gather_cases, guess_event_log
 from fpc_core.data.sequences.files import read_sequence_file
 from fpc_core.data.sequences.windows import as_windows
@@ -191,6 +192,11 @@ def table_of(frame: pd.DataFrame) -> Table:
 def _typed(cells: Cells, options: Options) -> Table:
     is_sparse = any(isinstance(dtype, pd.SparseDtype) for dtype in cells.frame.dtypes)
     limits.check_shape(*cells.frame.shape, sparse=is_sparse)
+    if cells.counts and (to_numbers(cells.frame[cells.counts]) % 1).any():
+        options.notes.append(
+            Note("row_weights", "The rows' weights are no whole counts, so they play no part.")
+        )
+        cells = replace(cells, counts=None, ignored=(*cells.ignored, cells.counts))
     frame = type_columns(cells.with_values(options.types_for(cells.values)), options)
     options.merge_spellings = options.merge_spellings is not False
     original = cells.frame

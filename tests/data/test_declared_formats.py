@@ -5,6 +5,7 @@ from decimal import Decimal
 import pandas as pd
 import pytest
 
+from fpc_core import C45Classifier
 from fpc_core.data.dataset import prepare
 from fpc_core.data.reading import read_table
 from fpc_core.messages.notes import find_note
@@ -79,3 +80,17 @@ def test_a_parquet_index_is_neither_target_nor_feature():
     frame = pd.DataFrame({"shop": list("ppqq") * 2, "n": range(0, 80, 10), "sold": list("yn") * 4})
     data = prepare(read_table(frame.set_index("shop").to_parquet()))
     assert (data.target, list(data.X)) == ("sold", ["n"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "@relation r\n@attribute x {a,b}\n@attribute c {y,n}\n@data\na,y,{30}\na,n\nb,n,{25}\nb,n,{9}\n",
+        "x\tc\tw\nd\td\tc\n\tclass\tweight\na\ty\t30\na\tn\t1\nb\tn\t25\nb\tn\t9\n",
+    ],
+)
+def test_declared_row_weights_count(text):
+    data = prepare(read_table(text.encode()))
+    model = C45Classifier().fit(data.X, data.y)
+    assert model.class_counts_.tolist() == [35, 30] and model.needed_columns() == ["x"]
+    assert list(prepare(read_table(text.replace("25", "2.5").encode())).X) == ["x"]

@@ -17,15 +17,14 @@ from fpc_core.data.options import Options
 from fpc_core.data.overrides import guessed
 from fpc_core.data.table import find_name
 from fpc_core.messages.errors import FPCError
-from fpc_core.messages.notes import Note
-from fpc_core.messages.wording import listing, quote
+from fpc_core.messages.wording import quote
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
 _CELL = re.compile(rf"(?:^|,)\s*({_QUOTED}(?=\s*(?:,|$))|[^,]*)")
 _SPACED_CELL = re.compile(rf"{_QUOTED}|\S+")
 _SPARSE_CELL = re.compile(rf"\s*(\d{{1,9}})\s+({_QUOTED}|[^,]+)\s*(?:,|$)")
-_WEIGHT = re.compile(r",\s*\{\s*[\d.]+\s*\}$")
+_WEIGHT = re.compile(r",\s*\{\s*([\d.]+)\s*\}$")
 _QUOTED_CELL = rf"(?<![^\s,{{])(?:{_QUOTED})"
 _COMMENT = re.compile(rf"{_QUOTED_CELL}|(%)")
 _SPACED_COMMENT = re.compile(rf"{_QUOTED_CELL}|(?<!\S)(%)")
@@ -74,7 +73,7 @@ def read_arff(text: str, options: Options) -> Cells:
     first = next(lines, None)
     if not attributes or first is None:
         raise FPCError("The file needs @attribute lines, then a @data line, then rows of data.")
-    data = _without_weights(chain([first], lines), options.notes)
+    data = _without_weights(chain([first], lines), weights := list[str]())
     if first[1].startswith("{"):
         frame = _read_sparse(data, attributes)
     else:
@@ -83,11 +82,15 @@ def read_arff(text: str, options: Options) -> Cells:
         options.merge_spellings = False  # Declared values are distinct, whatever their letter case.
     frame, declared = frame.set_axis(names, axis=1), dict(zip(names, attributes, strict=True))
     target, ignored = _keel_roles(header, names)
+    counts = unique_names([*names, "row weight"], [])[-1] if set(weights) != {"1"} else None
+    if counts:
+        frame.insert(0, counts, pd.Series(weights, dtype="str").astype(float))
     return Cells(
         frame,
         types={name: attribute.type for name, attribute in declared.items()},
         target=target,
         ignored=ignored,
+        counts=counts,
         missing_mark="<null>" if "<null>" in text else "?",
         values=_dates(frame, declared, options.notes),
     )
@@ -175,17 +178,12 @@ def _split(line: str) -> list[str | None]:
     return [None if token in _MISSING else token for token in map(str.strip, line.split(","))]
 
 
-def _without_weights(lines: Iterable[tuple[int, str]], notes: list[str]) -> _Lines:
-    weighted = []
+def _without_weights(lines: Iterable[tuple[int, str]], weights: list[str]) -> _Lines:
+    """Each line's weight is moved to `weights`."""
     for number, line in lines:
-        if line.endswith("}") and (weight := _WEIGHT.search(line)):
-            line = line[: weight.start()]
-            weighted.append(number)
-        yield number, line
-    if weighted:
-        notes.append(
-            Note("row_weights", f"Ignored the row weights (line {listing(weighted, quoted=False)}).")
-        )
+        weight = _WEIGHT.search(line) if line.endswith("}") else None
+        weights.append(weight[1] if weight else "1")
+        yield number, line[: weight.start()] if weight else line
 
 
 def _row(number: int, line: str, attributes: list[_Attribute]) -> list[str | None]:

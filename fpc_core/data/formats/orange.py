@@ -12,7 +12,8 @@ from fpc_core.messages.errors import FPCError
 _TYPES = {"c": "number", "continuous": "number", "t": "date", "time": "date"}
 _TYPE_WORDS = {*_TYPES, "d", "discrete", "s", "string", "text"}
 _CLASS_FLAGS = {"c", "class"}
-_IGNORE_FLAGS = {"m", "meta", "i", "ignore", "w", "weight"}
+_IGNORE_FLAGS = {"m", "meta", "i", "ignore"}
+_WEIGHT_FLAGS = {"w", "weight"}
 _LONG_FLAGS = {"class", "meta", "ignore"}
 
 
@@ -28,7 +29,7 @@ def looks_like_orange(text: str, suffix: str) -> bool:
         has_sure_sign
         # The list of a category with one value is a single word.
         and (all(known) or (any(known) and "class" in flags))
-        and all(flag in _CLASS_FLAGS | _IGNORE_FLAGS or "=" in flag for flag in flags)
+        and all(flag in _CLASS_FLAGS | _IGNORE_FLAGS | _WEIGHT_FLAGS or "=" in flag for flag in flags)
         and (suffix == ".tab" or "class" in flags)
     )
 
@@ -52,4 +53,5 @@ def read_orange(grid: CellArray, options: Options) -> Cells:
         types={name: _TYPES.get(kind, "category") for name, kind in types.items() if kind},
         target=next(iter(targets), None),
         ignored=tuple(name for name in names if flags[name] & aside),
+        counts=next((name for name in names if flags[name] & _WEIGHT_FLAGS), None),
     )

@@ -77,6 +77,7 @@ def type_columns(cells: Cells, options: Options) -> pd.DataFrame:
         [typed[name] for name in cells.frame.columns.tolist()], cells.frame.columns, len(cells.frame)
     )
     file = {name: value for name in _REMEMBERED if (value := getattr(options, name)) is not None}
+    file |= {"counts": cells.counts} if cells.counts else {}
     return TableNotation(_shared(cells, options, given), own, given, file, cells.roles).attach(frame)
 
 

@@ -16,7 +16,10 @@ from fpc_core.runtime.lazy import cached_property
 # What R, spreadsheets and SAS write for every missing cell, each with the look of codes it may be one of.
 FILE_WIDE_MISSING = {"NA": r"[A-Z]{2,5}", "-": r"[+\-0o/]+", ".": r"\W"}
 
-DATE_NAME = re.compile(r"(?<![a-z])(?:date|datum|fecha|dob)(?![a-z])", re.IGNORECASE)
+DATE_NAME = re.compile(
+    r"(?<![a-z])(?:date|datum|fecha|dob|sign_?up|joined|created|updated|timestamp)(?![a-z])|_(?:at|on)$",
+    re.IGNORECASE,
+)
 RECENT_SPREADSHEET_DAYS = (36_526, 51_136)  # 2000 to 2039
 _PROBE = 200
 _FEW_TIMES = 20  # Up to so many different values, 8:30 or 16:10 may as well be a slot or a ratio.
