@@ -18,7 +18,7 @@ from fpc_core.models.scoring.new_rows import holds_baskets
 def read_to_score(model: TableClassifier, source: Any, options: dict[str, Any]) -> Table:
     """The user's `options` come before those of the training file."""
     data, reading, needed = load_bytes(source), model.reading_, model.needed_columns()
-    chosen = {name: reading.get(name) for name in SHAPING} | {
+    chosen: dict[str, Any] = {name: reading.get(name) for name in SHAPING} | {
         "types": {feature.column: feature.column_type for feature in model.vocabulary_.features},
         "format": "baskets" if reading.get("format") == "baskets" else None,
         "trained": reading | {"columns": model.columns_},
