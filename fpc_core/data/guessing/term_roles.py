@@ -29,8 +29,9 @@ def suggest_term_role(column: pd.Series) -> tuple[str, str] | None:
     if len(column) > _GLANCE_ROWS:
         column = column.iloc[:: 1 + len(column) // _GLANCE_ROWS]
     # Most columns hold single words, and a wide table has thousands of them.
-    cells = "\0".join(map(str, listed_values(column)[1]))
-    if not re.search(rf"{SEPARATORS}|[ \[{UNSPACED}]|{SEQUENCE_HINT}", cells):
+    values = listed_values(column)[1]
+    hints = rf"{SEPARATORS}|\[" + rf"|[ {UNSPACED}]|{SEQUENCE_HINT}" * (len(values) >= _FEWEST_TEXTS)
+    if not re.search(hints, "\0".join(map(str, values))):
         return None
     codes, texts = distinct(cell_texts(column, MISSING))
     if not len(texts):

@@ -133,12 +133,15 @@ def stored_numbers(series: pd.Series) -> np.ndarray | None:
         return series.dt.total_seconds().to_numpy(dtype=np.float64, na_value=np.nan)
     if series.dtype.kind not in "iufb":
         return None
-    numbers = series.to_numpy(dtype=np.float64, na_value=np.nan)
+    if isinstance(series.dtype, np.dtype):  # Several times quicker, for a small table's many reads.
+        numbers = np.asarray(series.values, np.float64)
+    else:
+        numbers = series.to_numpy(dtype=np.float64, na_value=np.nan)
     return _as_typed(numbers) if _is_float32(series.dtype) else numbers
 
 
 def _is_float32(dtype: object) -> bool:
-    return "float32" in str(getattr(dtype, "numpy_dtype", dtype))
+    return getattr(getattr(dtype, "numpy_dtype", dtype), "type", None) is np.float32
 
 
 def _as_typed(numbers: np.ndarray) -> np.ndarray:
