@@ -41,27 +41,9 @@ _OTHER_TEXT = {
 }
 # Those of the web. The code pages of DOS and the old Mac would outscore Windows' on a table with a € or a ’.
 _ENCODINGS = (
-    *(
-        "ascii",
-        "utf-8",
-        "utf-8-sig",
-        "utf-16",
-        "utf-16-le",
-        "utf-16-be",
-        "utf-32",
-        "koi8-r",
-        "koi8-u",
-        "cp874",
-    ),
-    *(
-        "cp932",
-        "cp949",
-        "gb18030",
-        "big5",
-        "euc-jp",
-        "iso2022-jp",
-        *(f"cp{page}" for page in range(1250, 1259)),
-    ),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("big5hkscs", "cp932", "cp949", "euc_jis_2004", "euc_kr", "gb18030", "iso2022_jp_2", "shift_jis_2004"),
+    *("cp874", "koi8-r", "koi8-u", *(f"cp{page}" for page in range(1250, 1259))),
 )
 _LIKELY_ODDS = 3  # A few accents fit many encodings about as well; another alphabet fits far worse.
 _SUPPORTED = "Save it as CSV, Excel, Parquet or ARFF"
@@ -242,6 +224,9 @@ def _read_cells(data: bytes, suffix: str, options: Options) -> Cells:
         raise FPCError(Note("format", f"The file is in {stored} format, not {options.format}.", fix))
 
     text = strip_wrapping(_decode(data, options), options)
+    if (at := text.find("\0")) >= 0:
+        line, fix = text.count("\n", 0, at) + 1, "Remove it or, if the file is UTF-16, set {} to that."
+        raise FPCError(Note("encoding", f"Line {line:,} holds a NUL character.", remedy("encoding", fix)))
     options.format = options.format or _announced_format(text, suffix)
     if sequences := read_sequence_file(text, options):
         return sequences

@@ -86,6 +86,19 @@ def test_a_running_number_is_no_item(label, separator, items):
     assert [sorted(frame.columns[row]) for row in frame.to_numpy(bool)] == baskets
 
 
+@pytest.mark.parametrize(("header", "after", "between"), [("TID,Items\n", ",", ","), ("", "\t", " ")])
+def test_numbered_lines_under_a_header_or_before_a_tab(header, after, between):
+    baskets = [["jam", "milk"], ["tea"], ["jam", "milk", "tea"], ["milk", "tea"]] * 2
+    text = header + "".join(f"{at}{after}{between.join(basket)}\n" for at, basket in enumerate(baskets))
+    frame = read_table(text.encode()).frame
+    assert [list(frame.columns[row]) for row in frame.to_numpy(bool)] == baskets
+
+
+def test_a_nul_is_named_with_its_line():
+    with pytest.raises(FPCError, match="Line 402 holds a NUL"):
+        read_table(b"a,y\n" + b"1,a\n2,b\n" * 200 + b"3,a\0\n")
+
+
 @pytest.mark.parametrize("file", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", b"%PDF-1.4\n", b"PK\3\4\0\0"])
 def test_what_is_no_table_says_so_by_a_code(file):
     with pytest.raises(FPCError) as refusal:

@@ -39,6 +39,8 @@ IN_ORDER = [
     "2023-10-29T02:30:00+02:00|2023-10-29T02:15:00+01:00|2023-10-28T22:00:00-05:00",
     "2023-03-01 09:00 JST|2023-03-01 08:00 CET|2023-03-01 03:00 EST|2023-03-01 01:00 America/Los_Angeles",
     "-3|2.5|10",
+    "1.1950|1.1987|1.2031",
+    "2022-07-01T00:00+02:00|2022-12-01T00:00+01:00|9999-12-31T23:59:59+01:00",
 ]
 
 
@@ -76,6 +78,11 @@ def test_what_tells_no_time_has_no_order():
 )
 def test_zones_as_people_write_them(text):
     assert to_dates(pd.Series([text]))[0] == pd.Timestamp("2022-11-15 13:12", tz="UTC")
+
+
+def test_rates_and_codes_are_no_months():
+    frame = read_table(b"rate,part\n1.1950,SET-10\n1.2031,SET-11\n1.1987,SET-12\n").frame
+    assert frame.dtypes.astype(str).tolist() == ["float64", "category"]
 
 
 def test_iso_weeks_agree_with_pythons():

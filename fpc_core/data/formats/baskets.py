@@ -1,5 +1,6 @@
 """Transactions, one a line, where only the presence of an item counts."""
 
+import re
 from collections import Counter, defaultdict
 from itertools import chain, pairwise
 
@@ -17,7 +18,9 @@ from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
 from fpc_core.messages.wording import count, row_list
 
+_LINE_NUMBER = re.compile(r"[^\W\d]*[-_#]?([0-9]{1,15})[.:)]?")
 _SURELY_RISING = 8
+_GLANCE_ROWS = 100
 
 
 def looks_like_baskets(sample: list[list[str]], separator: str | None) -> bool:
@@ -25,10 +28,14 @@ def looks_like_baskets(sample: list[list[str]], separator: str | None) -> bool:
     baskets = [list(filter(None, row)) for row in sample]
     if len(baskets) < 3:
         return False
-    firsts, others = [row[0] for row in sample], [item for basket in baskets for item in basket[1:]]
-    is_uneven = len(set(map(len, baskets[1:]))) > 1
-    if is_uneven and _are_line_labels(pd.Series(firsts, dtype="str"), pd.Series(others, dtype="str")):
-        sample, baskets = [row[1:] for row in sample], [basket[1:] for basket in baskets]
+    if len(set(map(len, baskets[1:]))) > 1 and (labelled := first_numbered(sample)) is not None:
+        # Under a header, only many longer lines tell baskets from a table with gaps or stray commas.
+        if labelled and 4 * sum(len(basket) > len(baskets[0]) for basket in baskets) < len(baskets):
+            return False
+        sample, baskets = (
+            [row[1:] for row in sample[labelled:]],
+            [basket[1:] for basket in baskets[labelled:]],
+        )
     totals = Counter(chain.from_iterable(baskets))
     widths = Counter(map(len, baskets))
     ragged = max(widths.values()) < 0.9 * len(baskets)
@@ -58,30 +65,37 @@ def looks_like_baskets(sample: list[list[str]], separator: str | None) -> bool:
     return ragged and sum(totals[item] for item in totals if len(places[item]) > 1) > 0.2 * totals.total()
 
 
-def _are_line_labels(firsts: pd.Series, others: pd.Series) -> bool:
-    """Tell whether the lines start with a running number, such as 17 or T0017, which is no item."""
-    numbers = firsts.str.extract(r"^\s*[^\W\d]*[-_#]?([0-9]{1,15})[.:)]?\s*$")[0].astype(float)
-    if len(numbers) < 3 or not (numbers.diff().iloc[1:] > 0).all():
-        return False
+def first_numbered(lines: list[list[str]]) -> int | None:
+    """If the lines start with a running number, such as 17 or T0017: 0, or 1 where a header comes first."""
+    found = [_LINE_NUMBER.fullmatch(line[0].strip()) for line in lines]
+    start = int(found[:1] == [None])
+    numbers = [int(number[1]) for number in found[start:] if number]
+    if len(numbers) < max(3, len(lines) - start) or any(a >= b for a, b in pairwise(numbers)):
+        return None
     # In a few lines, the first of some item numbers may rise by chance.
-    return len(numbers) >= _SURELY_RISING or not others.str.isdecimal().any()
+    is_sure = len(numbers) >= _SURELY_RISING or not any(
+        item.isdecimal() for line in lines for item in line[1:]
+    )
+    return start if is_sure else None
 
 
 def read_baskets(rows: CellArray, options: Options) -> Cells:
     """Return one sparse true-or-false column for each item."""
-    options.header = bool(options.header)
     options.skip_rows = options.skip_rows or 0
+    glance = (
+        rows.row(at) for at in range(options.skip_rows, min(len(rows), options.skip_rows + _GLANCE_ROWS))
+    )
+    numbered = first_numbered([line for line in glance if any(line)])
+    options.header = bool(numbered if options.header is None else options.header)
     first = options.skip_rows + options.header
     owners = np.repeat(np.arange(len(rows.widths)), rows.widths)
-    cells = as_texts(rows.cells)[owners >= first]
-    owners = owners[owners >= first]
-    is_label = (np.diff(owners, prepend=-1) > 0) & (cells.str.strip() != "").to_numpy()
-    labelled = _are_line_labels(cells[is_label], cells[~is_label].str.strip())
-    if labelled:
+    is_item = owners >= first
+    if numbered is not None:
+        is_item &= np.diff(owners, prepend=-1) == 0
         options.notes.append(Note("line_numbers", "The running number at the start of each line is no item."))
-    codes, values = distinct(cells.mask(is_label) if labelled else cells)
+    codes, values = distinct(as_texts(rows.cells)[is_item])
     items = to_categories("the items", codes, values, options.missing or (), options)
-    used, owners = np.unique(owners[items.codes >= 0], return_inverse=True)
+    used, owners = np.unique(owners[is_item][items.codes >= 0], return_inverse=True)
     if not len(used):
         raise FPCError("The file has no items. Put one basket on each line.")
     check_shape(len(used), len(items.categories), sparse=True)

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fpc_core.data.cell_array import CellArray
+from fpc_core.data.formats.baskets import first_numbered
 from fpc_core.data.limits import check_grid
 from fpc_core.data.options import ONE_COLUMN, SEPARATOR_NAMES, Options
 from fpc_core.data.overrides import guessed
@@ -130,6 +131,14 @@ def _guess_separator(text: str, suffix: str, options: Options) -> str:
     words = sample(" ")
     rival = _evenness(rows) - (1e-9 if best == "," else 0)
     if _evenness(words) > max(rival, 0.9) and _mostly_numbers(words):
+        return " "
+    # A number, a tab, and then the basket's items.
+    if (
+        best == "\t"
+        and {len(row) for row in rows} == {2}
+        and _evenness(words) < 1
+        and first_numbered(rows) == 0
+    ):
         return " "
     known = options.known_names
     if lines and name_key(lines[0]) in known and _evenness(rows) < 1:

@@ -9,7 +9,7 @@ import pandas as pd
 from fpc_core.data.overrides import guessed
 from fpc_core.data.parsing.date_text import DateReadings, read_dates
 from fpc_core.data.parsing.number_text import NumberReadings, number_readings
-from fpc_core.data.parsing.written import Written
+from fpc_core.data.parsing.written import Written, pass_for_months
 from fpc_core.messages.wording import count, listing
 from fpc_core.runtime.lazy import cached_property
 
@@ -70,7 +70,10 @@ class Stack(Written):
             is_slot = len(texts) <= _FEW_TIMES and texts.str.fullmatch(r"\d+:\d\d").any()
             return "category" if is_slot else self._type_of_digits(texts, notes)
         if _is_worth_reading(texts, read_dates) and self._is_mostly(self.dates.readable):
-            return "date"
+            is_code = (
+                texts.str.fullmatch(r"[A-Za-z]+-\d+").all() and texts.str[:3].nunique() == 1
+            )  # SET-10, SET-11
+            return "category" if is_code else "date"
         return "category"
 
     def _is_mostly(self, readable: np.ndarray) -> bool:
@@ -87,7 +90,9 @@ class Stack(Written):
             if padded or is_long or lengths.min() > 15:
                 notes.append(guessed("types", f"{self.title} holds codes such as {texts.min()}."))
                 return "category"
-        if len(texts) > 1 and texts.str.fullmatch(r"(?:0?[1-9]|1[0-2])\.(?:19|20)\d\d").all():
+        if texts.str.fullmatch(r"0[1-9]\.20\d\d").all() or (
+            lengths.min() > 5 and pass_for_months(self.numbers.point)
+        ):
             notes.append(guessed("types", f"Read {self.title} as months, such as {texts.iloc[0]}."))
             return "date"
         low, high = RECENT_SPREADSHEET_DAYS

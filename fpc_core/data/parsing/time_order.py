@@ -9,7 +9,7 @@ import pandas as pd
 from fpc_core.data.parsing.date_text import MONTHS
 from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.data.parsing.values import spread, stored_dates, stored_numbers
-from fpc_core.data.parsing.written import Written, to_dates, to_numbers
+from fpc_core.data.parsing.written import Written, pass_for_months, to_dates, to_numbers
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _NAMES = MONTHS | {name[:length]: at for at, name in enumerate(_WEEKDAYS) for length in (3, 9)}
@@ -64,9 +64,4 @@ def _seconds(dates: pd.Series) -> np.ndarray:
 
 def _months_in_order(numbers: np.ndarray) -> np.ndarray:
     """Months such as 01.2022 pass for numbers, but rise by their decimals first."""
-    known = numbers[~np.isnan(numbers)]
-    if not ((known >= 1) & (known < 13)).all():
-        return numbers
-    years, months = np.round(numbers % 1 * 10_000, 6), np.floor(numbers)
-    are_years = np.isin(years, np.arange(1900, 2100)) | np.isnan(years)
-    return 12 * years + months if are_years.all() else numbers
+    return 120_000 * (numbers % 1).round(4) + np.floor(numbers) if pass_for_months(numbers) else numbers

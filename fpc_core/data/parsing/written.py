@@ -145,6 +145,13 @@ def to_dates(column: pd.Series, notation: Notation | None = None) -> pd.Series:
     return stored.dt.tz_localize(None) if notation.zone is None else stored.dt.tz_convert(notation.zone)
 
 
+def pass_for_months(numbers: np.ndarray) -> bool:
+    """Tell whether these are months such as 01.2022 and 11.2022. Rates such as 1.1987 keep their 1."""
+    months, years = np.divmod(np.round(numbers[np.isfinite(numbers)].clip(0, 13) * 10_000, 6), 10_000)
+    are_valid = np.isin(months, np.arange(1, 13)) & np.isin(years, np.arange(1900, 2100))
+    return bool(are_valid.all() and len(set(months)) > 1)
+
+
 def without_missing(numbers: np.ndarray, missing: tuple[str, ...]) -> np.ndarray:
     """A number that stands for missing, such as -999, does so however it is stored."""
     marks = missing_numbers(missing)

@@ -39,6 +39,7 @@ _LETTERS = {
 }
 _BY_LETTERS = {letters: zone for zone, spellings in _LETTERS.items() for letters in spellings.split()}
 _OFFSET = re.compile(r"(?:utc|gmt|z)? ?([+-])([01]?\d)(?::?([0-5]\d))?(?:$|[ \[(].*)")
+_LATEST = np.datetime64("9999-12-30", "us")  # Databases write "never" as the last day that Python has.
 # One place for each common rule of summer time.
 _SUMMER_TIME = (
     *("Europe/London", "Europe/Berlin", "Europe/Helsinki", "Asia/Jerusalem", "America/Halifax"),
@@ -70,6 +71,7 @@ def in_zone(clocks: np.ndarray, zones: np.ndarray, zone: str | None) -> pd.Datet
     """Times on the clocks of their `zones`, as times in `zone`. One with no zone is taken to be there."""
     if zone is None:
         return pd.DatetimeIndex(clocks)
+    clocks = np.minimum(clocks, _LATEST)
     instants = clocks.copy()
     for own in pd.unique(zones):
         local = pd.DatetimeIndex(clocks[zones == own])
