@@ -19,8 +19,14 @@ from fpc_core.items.inputs import (
     warn_if_out_of_step,
     with_roles,
 )
-from fpc_core.learners.split import Split, time_ranks
-from fpc_core.learners.splitting.structure import SplitColumns, find_structure, read_counts, read_groups
+from fpc_core.learners.split import Split
+from fpc_core.learners.splitting.structure import (
+    SplitColumns,
+    find_structure,
+    read_counts,
+    read_groups,
+    read_order,
+)
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
 from fpc_core.models.scoring.labelled_rows import read_test_table
@@ -85,8 +91,10 @@ class Design:
         if self.test:
             return self.whole, self.test
         whole = self.judged()[0]
-        search, confirm = whole.split.dealt_halves(whole.labels, whole.weights, seed)
-        return whole.take(*search), whole.take(*confirm)
+        n_folds = 2 if whole.split.order is None else 1
+        if not (pairs := whole.split.dealt_folds(whole.labels, whole.weights, n_folds, seed)):
+            raise whole.split.too_few()
+        return whole.take(*pairs[0][0]), whole.take(*pairs[0][1])
 
 
 def _test_table(whole: LearningSet, target: str | None, test: Any, is_named: bool) -> LearningSet:
@@ -106,7 +114,7 @@ def _with_split(
     given = test.table
     groups, order = (
         read(pd.concat([trained[name], given[name]], ignore_index=True)) if name in given else None
-        for read, name in ((read_groups, names.groups), (time_ranks, names.order))
+        for read, name in ((read_groups, names.groups), (read_order, names.order))
     )
     joint, weights = Split(groups, order), read_counts(given[names.counts]) if names.counts in given else None
     own, theirs = joint.take(np.arange(len(trained))), joint.take(len(trained) + test.positions)

@@ -17,7 +17,6 @@ from fpc_core.messages.notes import Note
 from fpc_core.messages.wording import count, listing
 from fpc_core.runtime.lazy import cached_property
 from fpc_core.runtime.tasks import run_tasks
-from fpc_core.settings.checks import check_whole
 from fpc_core.settings.declaration import Stage
 from fpc_core.settings.learning import Settings
 
@@ -62,14 +61,13 @@ class Folds:
     whole: LearningSet
     parts: tuple[Fold, ...]
     tested: Tested
-    notes: tuple[str, ...]
-    n_jobs: int | None
+    notes: tuple[str, ...] = ()
+    n_jobs: int | None = None
     leaks: tuple[str, ...] = ()  # Columns that give the class away, for the verdict to do without.
 
     @classmethod
     def of(cls, whole: LearningSet, n_folds: int, seed: int, n_jobs: int | None = None) -> Self:
         """As `whole.split` says."""
-        check_whole("folds", n_folds, 2)
         split, labels, largest = whole.split, whole.labels, int(whole.class_counts.max())
         if largest < 2:
             raise FPCError("Cross-validation needs a class with at least two rows. Add more rows.")
@@ -90,17 +88,12 @@ class Folds:
         parts = tuple(Fold(whole.take(*train), whole.positions[test.rows]) for train, test in pairs)
         tested = _tested(whole, [test for _, test in pairs], _description(whole.split, len(pairs)))
         tested = replace(tested, overlap=tested.n_rows / sum(part.train.n_rows for part in parts))
-        return cls(whole, parts, tested, (), None)
+        return cls(whole, parts, tested)
 
     @classmethod
     def against(cls, whole: LearningSet, test: LearningSet, n_jobs: int | None = None) -> Self:
         """One fold: learn from all of `whole`, and test on the user's own table."""
-
-        def cut(split: Split, labels: np.ndarray) -> Parts:
-            slices = split.blocks(labels, _SLICES)
-            return [(np.flatnonzero(slices != at), np.flatnonzero(slices == at)) for at in np.unique(slices)]
-
-        pairs = test.split.deal(cut, np.zeros_like(test.labels), test.weights, _SLICES, 0)
+        pairs = test.split.deal(_slices, np.zeros_like(test.labels), test.weights, _SLICES, 0)
         how = f"Learned from {whole.n_rows:,} rows, and tested on your {count(test.n_rows, 'test row')}."
         tested = _tested(test, [part for _, part in pairs], how)
         tested = tested.take(np.argsort(tested.rows, kind="stable"))
@@ -115,12 +108,12 @@ class Folds:
     def estimates(self) -> Iterator[tuple[Self, str, int]]:
         """Ever larger parts of the work, each with its size in words and in whole folds."""
         if len(self.whole.labels) > 2 * _PILOT_ROWS:
-            pilot = self.pilot(_PILOT_ROWS)
+            pilot = self._pilot()
             yield pilot, f"a sample of {pilot.parts[0].train.n_rows:,} rows", 0
         for done in range(1, len(self)):
-            yield self.first(done), f"{done} of {len(self)} folds", done
+            yield self._first(done), f"{done} of {len(self)} folds", done
 
-    def first(self, n_folds: int) -> Self:
+    def _first(self, n_folds: int) -> Self:
         """For an early estimate, whose work the full run then finds in the cache."""
         if n_folds >= len(self):
             return self
@@ -142,20 +135,15 @@ class Folds:
         )
         return replace(self, parts=parts, leaks=())
 
-    def pilot(self, n_rows: int) -> Self:
-        """The first fold with at most so many training rows and test rows, for an estimate at once."""
-        first, fold = self.first(1), self.parts[0]
-        train = fold.train.take(fold.train.split.sample(fold.train.labels, n_rows, least=3))
-        kept = SHUFFLED.sample(first.tested.truth, n_rows)
+    def _pilot(self) -> Self:
+        """The first fold with few training rows and test rows, for an estimate at once."""
+        first, fold = self._first(1), self.parts[0]
+        train = fold.train.take(fold.train.split.sample(fold.train.labels, _PILOT_ROWS, least=3))
+        kept = SHUFFLED.sample(first.tested.truth, _PILOT_ROWS)
         used = train.positions if self.tested.is_own_table else np.union1d(train.positions, fold.test[kept])
         whole = self.whole.take(np.searchsorted(self.whole.positions, used))
-        return replace(
-            first,
-            whole=whole,
-            leaks=(),
-            parts=(Fold(train, fold.test[kept], fold.test_table),),
-            tested=first.tested.take(kept),
-        )
+        parts = (Fold(train, fold.test[kept], fold.test_table),)
+        return replace(self, whole=whole, parts=parts, tested=first.tested.take(kept), leaks=())
 
     def __len__(self) -> int:
         return len(self.parts)
@@ -173,10 +161,8 @@ class Folds:
 def _tested(source: LearningSet, parts: list[Part], how: str) -> Tested:
     """Each part is a fold."""
     rows = np.concatenate([part.rows for part in parts])
-    numbers, positions = (
-        np.repeat(range(len(parts)), [len(part.rows) for part in parts]),
-        source.positions[rows],
-    )
+    numbers = np.repeat(range(len(parts)), [len(part.rows) for part in parts])
+    positions = source.positions[rows]
     weights = [part.weights for part in parts if part.weights is not None]
     return Tested(
         positions,
@@ -190,6 +176,11 @@ def _tested(source: LearningSet, parts: list[Part], how: str) -> Tested:
         how,
         np.concatenate(weights) if weights else None,
     )
+
+
+def _slices(split: Split, labels: np.ndarray) -> Parts:
+    blocks = split.blocks(labels, _SLICES)
+    return [(blocks[:0], np.flatnonzero(blocks == at)) for at in np.unique(blocks)]
 
 
 def _description(split: Split, n_folds: int) -> str:

@@ -13,7 +13,6 @@ from fpc_core.learners.split import SHUFFLED, Part, Split
 from fpc_core.learners.training import Training
 from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.patterns.selection import Selection, Selector
-from fpc_core.patterns.threshold import Threshold
 from fpc_core.runtime.cache import Cache
 from fpc_core.runtime.lazy import cached_property
 from fpc_core.settings.declaration import Stage
@@ -75,16 +74,16 @@ class LearningSet:
             codes, labels = pd.factorize(self.split.groups)[0], np.empty_like(self.labels)
             takers, givers = (np.argsort(rng.permutation(codes.max() + 1)[codes]) for _ in range(2))
             labels[takers] = self.labels[givers]
-            return self.relabelled(labels)
+            return self._relabelled(labels)
         if self.weights is None:
-            return self.relabelled(rng.permutation(self.labels))
+            return self._relabelled(rng.permutation(self.labels))
         from scipy.stats import random_table
 
         dealt = random_table.rvs(self.weights.astype(np.int64), self.class_counts, random_state=rng)
         lines, labels = np.nonzero(dealt)
-        return self.take(lines, dealt[lines, labels].astype(float)).relabelled(labels)
+        return self.take(lines, dealt[lines, labels].astype(float))._relabelled(labels)
 
-    def relabelled(self, labels: np.ndarray) -> Self:
+    def _relabelled(self, labels: np.ndarray) -> Self:
         return replace(self, labels=labels, key=derived_key(self.key, "labels", labels))
 
     def fit(self, model: Any, target: str | None = None) -> Any:
@@ -105,11 +104,10 @@ class LearningSet:
 
         return self.once(("items", settings.key(Stage.ITEMS)), encode)
 
-    def mined(self, settings: Settings, lowest: float | None = None) -> Patterns:
-        def mine(wanted: Settings) -> Patterns:
-            return self.once(("mined", wanted.key(Stage.MINING)), lambda: self.training(wanted).mine(wanted))
-
-        return filtered(mine, settings, lowest)
+    def mined(self, settings: Settings) -> Patterns:
+        return self.once(
+            ("mined", settings.key(Stage.MINING)), lambda: self.training(settings).mine(settings)
+        )
 
     def selected(self, settings: Settings, lowest: float | None = None) -> Selection:
         """With `lowest`, one selector serves every higher support and every δ, and the result is not kept."""
@@ -123,15 +121,6 @@ class LearningSet:
             ("selected", settings.key(Stage.SELECTION)),
             lambda: self.training(settings).select(settings, self.mined(settings)),
         )
-
-
-def filtered(mine: Callable[[Settings], Patterns], settings: Settings, lowest: float | None) -> Patterns:
-    """With `lowest`, filter that support's patterns: the same as mining, unless a budget cut them."""
-    low = settings if lowest is None else settings.replace(min_support=lowest)
-    if low == settings or not (found := mine(low)).complete:
-        return mine(settings)
-    threshold = Threshold(settings.min_support, settings.per_class, found.table.class_counts)
-    return found.take(threshold.reached(found.counts))
 
 
 def derived_key(key: str, how: str, values: np.ndarray) -> str:

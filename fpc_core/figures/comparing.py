@@ -9,7 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from fpc_core.data.class_order import class_order
-from fpc_core.evaluation.comparing.comparison import OPTIMISTIC, Comparison
+from fpc_core.evaluation.comparing.comparison import OPTIMISTIC, Comparison, Score
 from fpc_core.figures import style
 from fpc_core.figures.style import dots, figure, heatmap, literal, named_axis, percent_axis
 from fpc_core.settings.metrics import METRICS, Metric
@@ -32,15 +32,8 @@ def accuracy(
     `published` accuracies, by method name, are drawn beside accuracies.
     """
     name = metric or comparison.metric
-    frame = comparison.intervals(name).reset_index(names="method")
-    scores, own = comparison.scores_for(name).values(), METRICS[name]
-    frame["features"] = [score.method.features for score in scores]
-    frame["optimistic"] = [score.selection_first for score in scores]
-    is_baseline, is_single = (
-        frame["features"].isin(["columns", "none"]),
-        frame["features"].str.startswith("Item"),
-    )
-    kinds = np.select([frame["optimistic"], is_baseline, is_single], list(_KINDS)[:0:-1], "With patterns")
+    frame, own = comparison.intervals(name).reset_index(names="method"), METRICS[name]
+    kinds = np.array([_kind(score) for score in comparison.scores_for(name).values()])
     traces = []
     for kind, (colour, symbol) in _KINDS.items():
         if len(part := frame[kinds == kind]):
@@ -50,16 +43,8 @@ def accuracy(
                 for row in part.itertuples()
             ]
             marker = {"color": colour, "size": 10, "symbol": symbol}
-            traces.append(
-                dots(
-                    part["score"],
-                    part.index,
-                    kind,
-                    marker,
-                    hover,
-                    error_x=spread | {"width": 0, "color": colour},
-                )
-            )
+            bars = spread | {"width": 0, "color": colour}
+            traces.append(dots(part["score"], part.index, kind, marker, hover, error_x=bars))
     if name == "accuracy" and len(theirs := frame["method"].map(published or {}).dropna()):
         marker = {"color": style.class_colour(1), "size": 9, "symbol": "diamond-open", "line": {"width": 2}}
         traces.append(
@@ -68,6 +53,14 @@ def accuracy(
     rows = _method_axis(frame["label"], range=[len(frame) - 0.5, -0.5], showgrid=True)
     across = metric_axis(own, f"{own.title}, 95% interval") | {"showgrid": True}
     return figure(traces, across, rows, 130 + _ROW_HEIGHT * len(frame))
+
+
+def _kind(score: Score) -> str:
+    if score.selection_first:
+        return "Optimistic"
+    if score.method.features in ("columns", "none"):
+        return "Baseline"
+    return "Single items" if score.method.features.startswith("Item") else "With patterns"
 
 
 def metric_axis(metric: Metric, title: str | None = None) -> dict[str, Any]:

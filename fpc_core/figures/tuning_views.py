@@ -1,5 +1,7 @@
 """The grid of min support by δ."""
 
+from typing import Any
+
 import numpy as np
 import plotly.graph_objects as go
 
@@ -19,7 +21,7 @@ _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle
 def tuning_map(tuning: Tuning, value: str = "accuracy", current: Settings | None = None) -> go.Figure:
     """Each cell's "accuracy", "patterns" or tuning metric, framing the recommended and `current` cells."""
     check_choice("value", value, dict.fromkeys(("accuracy", "patterns", tuning.metric)))
-    frame, shape, metric = tuning.to_frame(), tuning.by_fold.shape[:2], METRICS.get(value)
+    frame, shape, metric = tuning.to_frame(), (len(tuning.supports), len(tuning.deltas)), METRICS.get(value)
     values = frame[value].to_numpy().reshape(shape).T
     text = [
         ["" if np.isnan(v) else format(v, metric.format if metric else ".0f") for v in row] for row in values
@@ -43,33 +45,17 @@ def tuning_map(tuning: Tuning, value: str = "accuracy", current: Settings | None
     if current and current.min_support in tuning.supports and current.delta in tuning.deltas:
         cell = tuning.supports.index(current.min_support), tuning.deltas.index(current.delta)
         frames.append(("In use", cell, 0.42, "solid"))
-    shapes = [
-        {
-            "type": "rect",
-            "x0": column - half,
-            "x1": column + half,
-            "y0": row - half,
-            "y1": row + half,
-            "name": name,
-        }
-        | {
-            "line": {
-                "color": style.ITEMS if name == "In use" else style.class_colour(1),
-                "width": 3,
-                "dash": dash,
-            },
-            "showlegend": True,
-        }
-        for name, (column, row), half, dash in frames
-    ]
-    across = named_axis(
-        map(support_text, tuning.supports),
-        title="Min support",
-        range=[-0.5, shape[0] - 0.5],
-        fixedrange=True,
-    )
+    shapes = [_frame(*own) for own in frames]
+    supports = map(support_text, tuning.supports)
+    across = named_axis(supports, title="Min support", range=[-0.5, shape[0] - 0.5], fixedrange=True)
     down = named_axis(tuning.deltas, title=_DELTA_AXIS, range=[-0.5, shape[1] - 0.5], fixedrange=True)
     return figure([cells, targets], across, down, 340, shapes=shapes, showlegend=True, hovermode="closest")
+
+
+def _frame(name: str, cell: tuple[int, ...], half: float, dash: str) -> dict[str, Any]:
+    (x, y), colour = cell, style.ITEMS if name == "In use" else style.class_colour(1)
+    box = {"type": "rect", "x0": x - half, "x1": x + half, "y0": y - half, "y1": y + half}
+    return box | {"name": name, "showlegend": True, "line": {"color": colour, "width": 3, "dash": dash}}
 
 
 def tuning_curves(tuning: Tuning, along: str = "min_support") -> go.Figure:
@@ -102,14 +88,9 @@ def accuracy_by_size(tuning: Tuning) -> go.Figure:
     best, chosen = frame[frame["best"]].iloc[0], frame[frame["recommended"]]
     span = [0, frame["patterns"].max()]
     floor = best[tuning.metric] - METRICS[tuning.metric].sign * best["std_error"]
+    marker = {"color": style.PATTERNS, "size": 8}
     traces = [
-        dots(
-            frame["patterns"],
-            frame[tuning.metric],
-            "Cell",
-            {"color": style.PATTERNS, "size": 8},
-            _hovers(tuning),
-        ),
+        dots(frame["patterns"], frame[tuning.metric], "Cell", marker, _hovers(tuning)),
         line(span, [floor] * 2, "One standard error from the best", style.NEUTRAL, "dash", hoverinfo="skip"),
         ring(chosen["patterns"], chosen[tuning.metric], "Recommended", style.class_colour(1)),
     ]

@@ -3,14 +3,12 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from fpc_core.data.parsing.time_order import time_order
 from fpc_core.messages.errors import FPCError
-from fpc_core.messages.wording import count, quote
 from fpc_core.runtime.lazy import cached_property
 
 Parts = list[tuple[np.ndarray, np.ndarray]]  # For each fold, its training rows and its test rows.
@@ -36,27 +34,17 @@ class Split:
 
     Both hold a whole number for each row. With neither, rows are shuffled.
 
-    >>> Split.of(order=[30, 10, 20, 20]).folds(np.array([0, 1, 0, 1]), 2)
+    >>> Split(order=np.array([30, 10, 20, 20])).folds(np.array([0, 1, 0, 1]), 2)
     [(array([1]), array([2, 3])), (array([1, 2, 3]), array([0]))]
     """
 
     groups: np.ndarray | None = None
     order: np.ndarray | None = None
 
-    @classmethod
-    def of(cls, groups: Any = None, order: Any = None, n_rows: int | None = None) -> Self:
-        """From a user's values: any labels for `groups`, and numbers or dates for `order`."""
-        return cls(
-            None if groups is None else group_codes(_column("groups", groups, n_rows)),
-            None if order is None else time_ranks(_column("order", order, n_rows)),
-        )
-
     @cached_property
     def key(self) -> str:
-        digest = hashlib.blake2b(digest_size=16)
-        for name, values in self.arguments().items():
-            digest.update(name.encode() + values.tobytes())
-        return digest.hexdigest()
+        content = b"".join(name.encode() + values.tobytes() for name, values in self.arguments().items())
+        return hashlib.blake2b(content, digest_size=16).hexdigest()
 
     @property
     def is_shuffled(self) -> bool:
@@ -73,15 +61,10 @@ class Split:
     def folds(self, labels: np.ndarray, n_folds: int, seed: int = 0) -> Parts:
         """Fewer than `n_folds`, or none, where there are too few groups or times."""
         if self.order is None:
-            parts = self.blocks(labels, n_folds, seed)
-            found = [(np.flatnonzero(parts != at), np.flatnonzero(parts == at)) for at in range(n_folds)]
+            found = each_held_out(self.blocks(labels, n_folds, seed))
         else:
             found = self._ordered_folds(labels, n_folds, seed)
         return [(train, test) for train, test in found if len(train) and len(test)]
-
-    def inner_folds(self, labels: np.ndarray, n_folds: int) -> Parts:
-        """For tuning inside training rows. Those of a single group or time can only be shuffled."""
-        return self.folds(labels, n_folds) or Split().folds(labels, n_folds)
 
     def dealt_folds(
         self, labels: np.ndarray, weights: np.ndarray | None, n_folds: int, seed: int = 0
@@ -126,14 +109,6 @@ class Split:
         own = labels[rows], weights, n_folds
         pairs = self.take(rows).dealt_folds(*own) or SHUFFLED.dealt_folds(*own)
         return [(Part(rows[a.rows], a.weights), Part(rows[b.rows], b.weights)) for a, b in pairs]
-
-    def dealt_halves(
-        self, labels: np.ndarray, weights: np.ndarray | None, seed: int = 0
-    ) -> tuple[Part, Part]:
-        """Rows to search, and rows to confirm on."""
-        if not (found := self.dealt_folds(labels, weights, 2 if self.order is None else 1, seed)):
-            raise self.too_few()
-        return found[0]
 
     def sampled(
         self, labels: np.ndarray, weights: np.ndarray | None, size: int, seed: int = 0, least: int = 1
@@ -213,31 +188,11 @@ def stratified_folds(labels: np.ndarray, n_folds: int, seed: int) -> Parts:
     parts = np.empty(len(labels), np.int64)
     for label in range(ordered[-1] + 1):
         parts[by_appearance == label] = rng.permutation(np.sort(turns[ordered == label]))
-    return [(np.flatnonzero(parts != at), np.flatnonzero(parts == at)) for at in range(n_folds)]
+    return each_held_out(parts)
 
 
-def group_codes(values: pd.Series) -> np.ndarray:
-    """A row with no value is a group of its own."""
-    codes = pd.factorize(values)[0].astype(np.int64)
-    codes[codes < 0] = len(codes) + np.flatnonzero(codes < 0)
-    return codes
-
-
-def _column(name: str, values: Any, n_rows: int | None) -> pd.Series:
-    if np.ndim(values) != 1:
-        raise FPCError(f"{name} must hold one value for each row; got {quote(values)}.")
-    if n_rows is not None and len(values) != n_rows:
-        raise FPCError(f"There are {n_rows:,} rows but {len(values):,} values in {name}; each row needs one.")
-    return pd.Series(values).infer_objects()
-
-
-def time_ranks(values: pd.Series) -> np.ndarray:
-    name = "order" if values.name is None else f"The order column {quote(values.name)}"
-    if missing := int(values.isna().sum()):
-        raise FPCError(f"{name} has no value in {count(missing, 'row')}. Fill them in, or leave them out.")
-    if (is_unread := np.isnan(times := time_order(values))).any():
-        raise FPCError(f"{name} must hold numbers or dates, not {quote(values[is_unread].iloc[0])}.")
-    return pd.factorize(times, sort=True)[0].astype(np.int64)
+def each_held_out(blocks: np.ndarray) -> Parts:
+    return [(np.flatnonzero(blocks != at), np.flatnonzero(blocks == at)) for at in np.unique(blocks)]
 
 
 def _shuffled_by_class(labels: np.ndarray, seed: int) -> np.ndarray:

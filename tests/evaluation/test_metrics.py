@@ -139,11 +139,11 @@ def test_the_line_counts_rows(result):
     ("wanted", "message"),
     [
         ({"miss_cost": 2}, "both"),
-        ({"threshold": 0.2, "capacity": 5}, "two lines"),
+        ({"threshold": 0.2, "capacity": 5}, "two thresholds"),
         ({"threshold": 2}, "threshold"),
     ],
 )
-def test_half_a_line_is_refused(result, wanted, message):
+def test_half_a_threshold_is_refused(result, wanted, message):
     with pytest.raises(FPCError, match=message):
         result.line(**wanted)
 

@@ -63,10 +63,10 @@ def test_every_inner_split_and_sample_obeys(monkeypatch, argument):
 def test_no_fold_parts_a_group_or_learns_from_the_future(seed):
     rng = np.random.default_rng(seed)
     labels, groups, order = (rng.integers(size, size=80) for size in (3, rng.integers(2, 60), 30))
-    by_group = Split.of(groups).folds(labels, 5, seed)
+    by_group = Split(groups).folds(labels, 5, seed)
     assert sorted(np.concatenate([test for _, test in by_group])) == list(range(80))
     assert all(not set(groups[train]) & set(groups[test]) for train, test in by_group)
-    for train, test in Split.of(groups, order).folds(labels, 5):
+    for train, test in Split(groups, order).folds(labels, 5):
         assert order[train].max() < order[test].min() and not set(groups[train]) & set(groups[test])
     theirs = StratifiedKFold(4, shuffle=True, random_state=seed).split(labels, labels)
     assert [test.tolist() for _, test in stratified_folds(labels, 4, seed)] == [t.tolist() for _, t in theirs]

@@ -66,9 +66,14 @@ def repeated_ids(
     }
     if (found := [name for name, sign in signs.items() if sign == "sure"]) or not any(signs.values()):
         return found
-    used = [name for name in frame if table.roles.get(name) != "ignored"]
+    used = used_columns(frame)
     ranks = {name: _ranks(frame[name]) for name in used[:: 1 + len(used) // _COMPARED_COLUMNS]}
     return [name for name, sign in signs.items() if sign and _are_alike(frame[name], ranks)]
+
+
+def used_columns(frame: pd.DataFrame) -> list[str]:
+    roles = TableNotation.of(frame).roles
+    return [name for name in frame if roles.get(name) != "ignored"]
 
 
 def group_codes(column: pd.Series) -> np.ndarray:

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fpc_core.evaluation.comparing.methods import METHODS, Method, predict
+from fpc_core.evaluation.comparing.methods import METHODS, Method, headline_methods, predict
 from fpc_core.evaluation.folds import Folds
-from fpc_core.evaluation.judging.cautions import in_brief, own_cuts
+from fpc_core.evaluation.judging.cautions import own_cuts
 from fpc_core.evaluation.judging.curves import CURVES
 from fpc_core.evaluation.judging.operating_point import OperatingPoint, operating_point
 from fpc_core.evaluation.judging.scores import Outcome, OutOfFold, Tested, out_of_fold
 from fpc_core.evaluation.judging.verdict import Verdict, reach_verdict
 from fpc_core.learners.feature_sets import FEATURE_SETS
 from fpc_core.messages.errors import FPCError
-from fpc_core.messages.notes import Note, find_note
+from fpc_core.messages.notes import Note
 from fpc_core.runtime.lazy import cached_property
 from fpc_core.runtime.request import Progress
 from fpc_core.settings.checks import check_choice
@@ -232,8 +232,8 @@ def run_comparison(
             size = float(np.mean([outcome.size for outcome in outcomes]))
             score = Score(method, peeked is not None, out_of_fold(tested, outcomes), size)
             scores, notes = result._scores | {score.name: score}, (*result.notes, *_notes(score, outcomes))
-            verdict = result.verdict or _verdict(folds, scores, settings, judging, notes, lowest)
-            result, outcomes = Comparison(scores, tested, judging, verdict, notes), []
+            result, outcomes = replace(result, _scores=scores, notes=notes), []
+            result = replace(result, verdict=result.verdict or _verdict(folds, result, settings, lowest))
         if progress:
             so_far = _completable(result, folds, settings, lowest) if is_quick else result
             progress(done + 1, len(variants) * len(folds), so_far if result._scores else None)
@@ -251,34 +251,21 @@ def _notes(score: Score, outcomes: list[Outcome]) -> list[Note]:
     noted = [outcome.notes for outcome in outcomes if outcome.notes]
     lead = f"{score.name}, in {len(noted)} of {len(outcomes)} folds:" if outcomes[1:] else f"{score.name}:"
     notes = [note if isinstance(note, Note) else Note("model", note) for note in next(iter(noted), ())]
-    if score.answers.is_ranking_only:
-        text = f"{score.name} gives scores and no probabilities, so it has no log loss."
-        return [*(note.after(lead) for note in notes), Note("scores_only", text)]
-    return [note.after(lead) for note in notes]
+    unscored = Note("scores_only", f"{score.name} gives scores and no probabilities, so it has no log loss.")
+    return [note.after(lead) for note in notes] + [unscored] * score.answers.is_ranking_only
 
 
-def _verdict(
-    folds: Folds,
-    scores: dict[str, Score],
-    settings: Settings,
-    judging: Judging,
-    notes: tuple[str, ...],
-    lowest: float | None,
-) -> Verdict | None:
-    names, metric = (
-        [f"{name}/{settings.classifier}" for name in ("Pat_FS", "Item_All")],
-        judging.metric or "accuracy",
-    )
-    if not scores.keys() >= set(names):
+def _verdict(folds: Folds, result: Comparison, settings: Settings, lowest: float | None) -> Verdict | None:
+    names, metric, focus = headline_methods(settings), result.metric, result.judging.focus
+    if not result._scores.keys() >= set(names[:2]):
         return None
-    guess = out_of_fold(folds.tested, [predict(fold, METHODS["majority"], settings) for fold in folds.parts])
-    patterns, items, majority = (
-        answers.measure(metric, judging.focus)
-        for answers in (*(scores[name].answers for name in names), guess)
+    guess = out_of_fold(folds.tested, [predict(fold, METHODS[names[2]], settings) for fold in folds.parts])
+    patterns, items = (result._scores[name].answers.measure(metric, focus) for name in names[:2])
+    verdict = reach_verdict(
+        patterns, items, guess.measure(metric, focus), metric, settings.classifier, result.notes
     )
-    verdict = reach_verdict(patterns, items, majority, metric, settings.classifier, in_brief(notes))
-    if folds.leaks:
-        variant = METHODS[names[0]], settings, lowest, None, METRICS[metric].needs_probabilities
-        blind = out_of_fold(folds.tested, list(folds.without(folds.leaks).run(predict, [variant])))
-        verdict = replace(verdict, giveaways=folds.leaks, without=blind.value(metric, judging.focus))
-    return replace(verdict, is_on_later_rows=find_note(notes, "later_rows") is not None)
+    if not folds.leaks:
+        return verdict
+    variant = METHODS[names[0]], settings, lowest, None, METRICS[metric].needs_probabilities
+    blind = out_of_fold(folds.tested, list(folds.without(folds.leaks).run(predict, [variant])))
+    return replace(verdict, giveaways=folds.leaks, without=blind.value(metric, focus))

@@ -4,10 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy.special import softmax
 
-from fpc_core.data.parsing.notation import TableNotation
+from fpc_core.data.guessing.groups import used_columns
 from fpc_core.evaluation.folds import Fold
 from fpc_core.evaluation.judging.scores import Outcome
 from fpc_core.evaluation.learning_set import LearningSet
@@ -134,27 +133,21 @@ def users_own(name: str, estimator: Any, trial: Trial) -> Outcome:
         ) from error
 
 
-def _fit_foreign(estimator: Any, train: LearningSet, test: pd.DataFrame) -> pd.DataFrame:
-    """It knows no roles, so it is given no column that is set aside. Returns the test rows to match."""
-    roles = TableNotation.of(train.table).roles
-    used = [name for name in train.table if roles.get(name) != "ignored"]
-    # Not every estimator or pipeline takes weights, but each takes the rows that they stand for.
-    rows = np.repeat(np.arange(len(train.labels)), 1 if train.weights is None else train.weights.astype(int))
-    estimator.fit(train.frame[used].take(rows), train.classes[train.labels[rows]])
-    return test[used]
-
-
 def _estimator(estimator: Any, fold: Fold) -> Outcome:
     from fpc_core.models.base import TableClassifier
 
     train, test, known = fold.train, fold.test_frame, np.flatnonzero(fold.train.class_counts)
     scores, is_ours = np.zeros((len(test), len(train.classes))), isinstance(estimator, TableClassifier)
-    if is_ours and estimator.threshold is None:
-        estimator.focus = None  # It would change no score, and this fold may lack the class.
     if is_ours:
+        if estimator.threshold is None:
+            estimator.focus = None  # It would change no score, and this fold may lack the class.
         train.fit(estimator)
-    else:
-        test = _fit_foreign(estimator, train, test)
+    else:  # It knows no roles, and may take no weights, so it gets the rows that the counts stand for.
+        rows = np.repeat(
+            np.arange(len(train.labels)), 1 if train.weights is None else train.weights.astype(int)
+        )
+        test = test[used_columns(train.table)]
+        estimator.fit(train.frame[test.columns].take(rows), train.classes[train.labels[rows]])
     has_probabilities = hasattr(estimator, "predict_proba")
     size, notes = (estimator.head_.size, estimator.notes_) if is_ours else (np.nan, ())
     if is_ours and has_probabilities:  # In one pass, and with no warning about values that a fold lacks.

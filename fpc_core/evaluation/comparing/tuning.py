@@ -9,7 +9,7 @@ import pandas as pd
 from fpc_core.evaluation.comparing.methods import METHODS, predict
 from fpc_core.evaluation.folds import Fold, Folds
 from fpc_core.evaluation.judging.cautions import own_cuts
-from fpc_core.evaluation.judging.scores import Measure, Outcome, out_of_fold
+from fpc_core.evaluation.judging.scores import Measure, Outcome, OutOfFold, out_of_fold
 from fpc_core.evaluation.judging.statistics import standard_error
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
@@ -69,18 +69,11 @@ class Tuning:
     """
 
     _grid: TuningGrid
-    by_fold: np.ndarray  # Accuracy, as supports by deltas by folds; NaN until run.
-    _scores: np.ndarray  # This and the next two are supports by deltas.
-    _errors: np.ndarray
-    _sizes: np.ndarray
+    _cells: pd.DataFrame  # As `to_frame`, with no score until a cell has been run.
     how: str  # The split, in words.
     notes: tuple[str, ...] = ()
     nested_accuracy: float | None = None
     _nested: Measure | None = None
-
-    @property
-    def settings(self) -> Settings:
-        return self._grid.settings
 
     @property
     def supports(self) -> tuple[float, ...]:
@@ -108,28 +101,16 @@ class Tuning:
 
     def to_frame(self) -> pd.DataFrame:
         """One row a cell. `patterns` is the mean number selected, `std_error` that of the `metric`."""
-        best, simplest = self.best_cell, self.simplest_cell
-        records = [
-            {
-                "min_support": self.supports[cell[0]],
-                "delta": self.deltas[cell[1]],
-                "accuracy": self.by_fold[cell].mean(),
-                self.metric: self._scores[cell],
-                "std_error": self._errors[cell],
-                "patterns": self._sizes[cell],
-                "best": cell == best,
-                "recommended": cell == simplest,
-            }
-            for cell in np.ndindex(self._scores.shape)
-        ]
-        return pd.DataFrame(records)
+        cells = self._cells.index
+        marked = self._cells.assign(best=cells == self.best_cell, recommended=cells == self.simplest_cell)
+        return marked.reset_index(drop=True)
 
     def summary(self) -> str:
         cell, best = self.simplest_cell, self.best_cell
         return (
-            f"Recommended: {self._name(cell)}, with {self._sizes[cell]:.0f} patterns in the average fold. "
+            f"Recommended: {self._name(cell)}, with {self._cells['patterns'][cell]:.0f} patterns in the average fold. "
             f"It is the simplest setting within one standard error of the best cell ({self._name(best)}), "
-            f"whose {self._score_text(self._scores[best])} is optimistic."
+            f"whose {self._score_text(self._cells[self.metric][best])} is optimistic."
         )
 
     def nested_summary(self) -> str:
@@ -147,7 +128,7 @@ class Tuning:
 
     @property
     def is_filled(self) -> bool:
-        return not np.isnan(self.by_fold).any()
+        return bool(self._cells["accuracy"].notna().all())
 
     @property
     def best_cell(self) -> Cell:
@@ -155,13 +136,16 @@ class Tuning:
 
     @property
     def simplest_cell(self) -> Cell:
-        return self._simplest_within(np.nan_to_num(self._errors[self.best_cell]))
+        return self._simplest_within(np.nan_to_num(self._cells["std_error"][self.best_cell]))
 
     def _simplest_within(self, slack: float) -> Cell:
         """The fewest patterns, then the highest support, then the lowest δ."""
-        merits = np.nan_to_num(METRICS[self.metric].sign * self._scores, nan=-np.inf)
-        cells = [tuple(cell) for cell in np.argwhere(merits >= merits.max() - slack - 1e-12).tolist()]
-        return min(cells, key=lambda cell: (self._sizes[cell], -cell[0], cell[1]))
+        merits, sizes = (
+            (METRICS[self.metric].sign * self._cells[self.metric]).fillna(-np.inf),
+            self._cells["patterns"],
+        )
+        cells = merits.index[merits >= merits.max() - slack - 1e-12]
+        return min(cells, key=lambda cell: (sizes[cell], -cell[0], cell[1]))
 
     def _name(self, cell: Cell) -> str:
         return f"min support {support_text(self.supports[cell[0]])}, δ = {self.deltas[cell[1]]}"
@@ -196,31 +180,38 @@ def run_tuning(
 
 
 def _fill(folds: Folds, grid: TuningGrid, progress: Progress | None) -> Tuning:
-    shape = len(grid.supports), len(grid.deltas)
-    by_fold, (scores, errors, sizes) = np.full((*shape, len(folds)), np.nan), np.full((3, *shape), np.nan)
-    notes, result = [*folds.notes, *own_cuts(grid.settings.cuts)], None
-    found: list[list[Outcome]] = []
+    shape, notes = (len(grid.supports), len(grid.deltas)), [*folds.notes, *own_cuts(grid.settings.cuts)]
+    cells = {
+        at: {"min_support": grid.supports[at[0]], "delta": grid.deltas[at[1]]} for at in np.ndindex(shape)
+    }
+    found, result = list[list[Outcome]](), None
     for done, outcomes in enumerate(folds.run(_row_of_cells, [(grid, row) for row in range(shape[0])])):
         found.append(outcomes)
         if len(found) == len(folds):
             row = done // len(folds)
             for column, by_part in enumerate(zip(*found, strict=True)):
-                answers, cell = out_of_fold(folds.tested, by_part), (row, column)
-                measure = answers.measure(grid.metric, grid.judging.focus)
-                by_fold[cell], sizes[cell] = answers.by_fold(), np.mean([part.size for part in by_part])
-                scores[cell], errors[cell] = measure.value, standard_error(measure.by_block)
+                cells[row, column] |= _scores(out_of_fold(folds.tested, by_part), grid)
+                cells[row, column]["patterns"] = float(np.mean([part.size for part in by_part]))
             if any(outcomes[0].notes for outcomes in found):
                 text = (
                     f"Incomplete: a budget cut the search at min support {support_text(grid.supports[row])}."
                 )
                 notes.append(Note("incomplete", text, is_warning=True))
-            filled = by_fold.copy(), scores.copy(), errors.copy(), sizes.copy()
-            result = Tuning(grid, *filled, folds.tested.how, tuple(notes))
-            found = []
+            frame = pd.DataFrame(list(cells.values()), pd.MultiIndex.from_tuples(cells))
+            found, result = [], Tuning(grid, frame, folds.tested.how, tuple(notes))
         if progress:
             progress(done + 1, shape[0] * len(folds), result)
     assert result is not None
     return result
+
+
+def _scores(answers: OutOfFold, grid: TuningGrid) -> dict[str, float]:
+    found = answers.measure(grid.metric, grid.judging.focus)
+    return {
+        "accuracy": answers.value("accuracy"),
+        grid.metric: found.value,
+        "std_error": standard_error(found.by_block),
+    }
 
 
 def _row_of_cells(fold: Fold, grid: TuningGrid, row: int) -> list[Outcome]:

@@ -1,6 +1,6 @@
 """What flatters a score, and only the user can mend: cuts set by hand, and test rows that are not new."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,21 +9,8 @@ import pandas as pd
 from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.learners.split import Split
 from fpc_core.learners.splitting.copies import LEAST_COPIED, equal_rows
-from fpc_core.messages.notes import Note, find_note, is_warning
+from fpc_core.messages.notes import Note
 from fpc_core.messages.wording import count, listing
-
-# By a note's code, its few words in the verdict.
-_IN_BRIEF = {
-    "own_cuts": "it uses your own cuts",
-    "copies": "the test table repeats training rows",
-    "shared_groups": "the test table shares groups with the training rows",
-    "not_later": "some test rows are no later than the training rows",
-}
-
-
-def in_brief(notes: Collection[str]) -> tuple[str, ...]:
-    warnings = list(filter(is_warning, notes))
-    return tuple(words for code, words in _IN_BRIEF.items() if find_note(warnings, code))
 
 
 def own_cuts(cuts: Any) -> tuple[Note, ...]:

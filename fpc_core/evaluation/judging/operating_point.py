@@ -58,11 +58,7 @@ def operating_point(
     reached = np.count_nonzero(scores >= threshold)
     caught, alarmed = (int(counts[reached - 1]) if reached else 0 for counts in (hits, alarms))
     missed = int(hits[-1]) - caught
-    cost = (
-        missed * wanted.miss_cost + alarmed * wanted.alarm_cost
-        if wanted.miss_cost and wanted.alarm_cost
-        else None
-    )
+    cost = wanted.miss_cost and wanted.alarm_cost and missed * wanted.miss_cost + alarmed * wanted.alarm_cost
     return OperatingPoint(name, threshold, caught, alarmed, missed, int(alarms[-1]) - alarmed, cost)
 
 

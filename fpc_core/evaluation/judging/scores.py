@@ -85,7 +85,7 @@ class OutOfFold:
     probabilities: np.ndarray | None
     is_ranking_only: bool = False  # The probabilities are mere scores, so they have no log loss.
     is_guess: bool = False
-    _measures: dict[tuple[str, int | None], Measure] = field(default_factory=dict)
+    _measures: dict[tuple[str, Any], Measure] = field(default_factory=dict)
 
     def scored(self, focus: Any = None) -> Scored:
         label = metric_focus(focus, self.tested.classes, self.tested.class_counts)
@@ -94,17 +94,20 @@ class OutOfFold:
         )
 
     def measure(self, name: str, focus: Any = None) -> Measure:
-        rows = self.scored(focus)
-        if (name, rows.focus) not in self._measures:
-            self._measures[name, rows.focus] = self._measure(METRICS[name], rows)
-        return self._measures[name, rows.focus]
+        if (name, focus) not in self._measures:
+            by_block = self._by_block(name, focus, value := self.value(name, focus))
+            self._measures[name, focus] = Measure(METRICS[name], value, by_block, self.tested)
+        return self._measures[name, focus]
 
     def value(self, name: str, focus: Any = None) -> float:
         """As `measure`, without the work for an interval."""
-        return self._value(METRICS[name], self.scored(focus))
+        if METRICS[name].is_mean_of_folds:
+            return float(self.by_fold(name, focus).mean())
+        return self._of(name, self.scored(focus))
 
     def by_fold(self, name: str = "accuracy", focus: Any = None) -> np.ndarray:
-        return self._by_fold(METRICS[name], self.scored(focus))
+        rows, folds = self.scored(focus), self.tested.folds
+        return np.array([self._of(name, rows.take(folds == at)) for at in range(self.tested.n_folds)])
 
     @property
     def confusion(self) -> np.ndarray:
@@ -119,27 +122,17 @@ class OutOfFold:
         with np.errstate(invalid="ignore"):
             return confusion.diagonal() / confusion.sum(axis=1)
 
-    def _of(self, metric: Metric, rows: Scored) -> float:
-        return np.nan if metric.is_loss and self.is_ranking_only else metric.of(rows)
+    def _of(self, name: str, rows: Scored) -> float:
+        return np.nan if METRICS[name].is_loss and self.is_ranking_only else METRICS[name].of(rows)
 
-    def _by_fold(self, metric: Metric, rows: Scored) -> np.ndarray:
-        folds = self.tested.folds
-        return np.array([self._of(metric, rows.take(folds == at)) for at in range(self.tested.n_folds)])
-
-    def _value(self, metric: Metric, rows: Scored) -> float:
-        return (
-            float(self._by_fold(metric, rows).mean()) if metric.is_mean_of_folds else self._of(metric, rows)
-        )
-
-    def _measure(self, metric: Metric, rows: Scored) -> Measure:
-        if metric.is_mean_of_folds and np.array_equal(self.tested.blocks, self.tested.folds):
-            by_fold = self._by_fold(metric, rows)
-            return Measure(metric, float(by_fold.mean()), by_fold, self.tested)
-        value, blocks = self._value(metric, rows), np.unique(self.tested.blocks)
+    def _by_block(self, name: str, focus: Any, value: float) -> np.ndarray:
+        rows, blocks = self.scored(focus), np.unique(self.tested.blocks)
         if len(blocks) < 2:
-            return Measure(metric, value, np.array([value]), self.tested)
-        without = np.array([self._of(metric, rows.take(self.tested.blocks != block)) for block in blocks])
-        return Measure(metric, value, len(blocks) * value - (len(blocks) - 1) * without, self.tested)
+            return np.array([value])
+        if METRICS[name].is_mean_of_folds and np.array_equal(self.tested.blocks, self.tested.folds):
+            return self.by_fold(name, focus)
+        without = np.array([self._of(name, rows.take(self.tested.blocks != block)) for block in blocks])
+        return len(blocks) * value - (len(blocks) - 1) * without
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,16 +1,25 @@
 """Whether patterns help, and whether anything beats a guess."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from fpc_core.evaluation.judging.scores import Measure
 from fpc_core.evaluation.judging.statistics import Estimate, corrected_estimate
+from fpc_core.messages.notes import find_note, is_warning
 from fpc_core.messages.wording import listing, quote
 from fpc_core.settings.metrics import METRICS
 
 CLASSIFIER_TITLES = {"svm": "SVM", "c45": "C4.5"}
 
 _LEADS = {"help": "help", "hurt": "hurt", "unclear": "make no clear difference"}
+# By a warning's code, its few words in the verdict.
+_CAUTIONS = {
+    "own_cuts": "it uses your own cuts",
+    "copies": "the test table repeats training rows",
+    "shared_groups": "the test table shares groups with the training rows",
+    "not_later": "some test rows are no later than the training rows",
+}
 
 
 @dataclass(frozen=True)
@@ -112,12 +121,7 @@ class Verdict:
 
 
 def reach_verdict(
-    patterns: Measure,
-    items: Measure,
-    majority: Measure,
-    metric: str,
-    classifier: str,
-    cautions: tuple[str, ...],
+    patterns: Measure, items: Measure, majority: Measure, metric: str, classifier: str, notes: Collection[str]
 ) -> Verdict:
     tested, found = patterns.tested, paired_test(patterns, items)
     is_better = patterns.metric.sign * found.value > 0
@@ -135,7 +139,8 @@ def reach_verdict(
         majority.value,
         str(tested.classes[tested.class_counts.argmax()]),
         any(_clearly_beats(own, majority) for own in (patterns, items)),
-        cautions,
+        tuple(words for code, words in _CAUTIONS.items() if find_note(filter(is_warning, notes), code)),
+        find_note(notes, "later_rows") is not None,
     )
 
 

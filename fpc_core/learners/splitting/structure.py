@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from fpc_core.data.guessing.counts import find_counts
-from fpc_core.data.guessing.groups import LARGEST_SHARE, group_codes, repeated_ids
+from fpc_core.data.guessing.groups import LARGEST_SHARE, group_codes, repeated_ids, used_columns
 from fpc_core.data.parsing.notation import TableNotation
+from fpc_core.data.parsing.time_order import time_order
 from fpc_core.data.parsing.written import to_numbers
 from fpc_core.data.sequences.windows import CHAIN
 from fpc_core.data.table import find_name
-from fpc_core.learners.split import Split, time_ranks
+from fpc_core.learners.split import Split
 from fpc_core.learners.splitting.copies import equal_rows, find_copies
 from fpc_core.learners.splitting.days import fateful_days
 from fpc_core.messages.errors import FPCError
@@ -72,7 +73,7 @@ def find_structure(
         *(None if own is None or own.name is None else str(own.name) for own in given.values())
     )
     aside = [own.name for own in (given["groups"], given["counts"]) if own is not None and _holds(frame, own)]
-    if aside and not set(_features(frame)) - set(aside):
+    if aside and not set(used_columns(frame)) - set(aside):
         raise FPCError(
             f"{listing(aside)} gives the groups or counts and is no feature, and there is no other."
         )
@@ -84,7 +85,7 @@ def find_structure(
         notes.append(Note("counts", text, _UNCOUNT if names.counts else None))
     split = Split(
         None if given["groups"] is None else read_groups(given["groups"]),
-        None if given["order"] is None else time_ranks(given["order"]),
+        None if given["order"] is None else read_order(given["order"]),
     )
     found = Structure(set_aside(frame, aside), split, weights, names, tuple(notes))
     if groups is None:
@@ -100,6 +101,18 @@ def find_structure(
 
 def read_groups(column: pd.Series) -> np.ndarray:
     return _own_groups(group_codes(column))
+
+
+def read_order(column: pd.Series) -> np.ndarray:
+    name, times = (
+        "order" if column.name is None else f"The order column {quote(column.name)}",
+        time_order(column),
+    )
+    if missing := int(column.isna().sum()):
+        raise FPCError(f"{name} has no value in {count(missing, 'row')}. Fill them in, or leave them out.")
+    if np.isnan(times).any():
+        raise FPCError(f"{name} must hold numbers or dates, not {quote(column[np.isnan(times)].iloc[0])}.")
+    return pd.factorize(times, sort=True)[0].astype(np.int64)
 
 
 def read_counts(column: pd.Series) -> np.ndarray:
@@ -127,7 +140,7 @@ def _with_ids(found: Structure, labels: np.ndarray) -> Structure:
         own, sizes = codes[name], np.bincount(codes[name] + 1)
         if name != CHAIN:  # A value in so many rows stands for nobody.
             own = np.where(sizes[own + 1] > LARGEST_SHARE * len(own), -1, own)
-        if not set(_features(found.frame)) - {name}:
+        if not set(used_columns(found.frame)) - {name}:
             continue
         text = (
             f"Rows of one {quote(name)} stay together, and it is no feature: {own.max() + 1:,} different IDs."
@@ -192,11 +205,6 @@ def _whole_counts(found: Structure) -> np.ndarray:
 
 def _holds(frame: pd.DataFrame, column: pd.Series) -> bool:
     return column.name in frame and bool(frame[column.name].array.equals(column.array))
-
-
-def _features(frame: pd.DataFrame) -> list[str]:
-    roles = TableNotation.of(frame).roles
-    return [name for name in frame if roles.get(name) != "ignored"]
 
 
 def set_aside(frame: pd.DataFrame, names: Collection[str]) -> pd.DataFrame:
