@@ -9,7 +9,7 @@ from scipy.special import softmax
 from fpc_core.data.guessing.groups import used_columns
 from fpc_core.evaluation.folds import Fold
 from fpc_core.evaluation.judging.scores import Outcome
-from fpc_core.evaluation.learning_set import LearningSet
+from fpc_core.evaluation.learning_set import LearningSet, derived_key
 from fpc_core.learners.feature_sets import calibrated, feature_set, learn, tuned_under
 from fpc_core.learners.linear import by_class
 from fpc_core.learners.training import Rows, Training, class_weights, unweighted
@@ -79,7 +79,8 @@ def on_features(name: str, classifier: str, trial: Trial) -> Outcome:
     if name == "Pat_All" or trial.peeked:
         return Outcome(*answer(), len(itemsets), notes)
     # Neighbouring supports often select the very same patterns.
-    key = name, tuned_under(settings).key(Stage.LEARNING), trial.wants_probabilities, itemsets.tobytes()
+    tuning = derived_key(tuned_under(settings).key(Stage.LEARNING), name, itemsets)
+    key = tuning, trial.wants_probabilities
     return Outcome(*trial.fold.once(("answer", *key), answer), len(itemsets), notes)
 
 
