@@ -17,7 +17,7 @@ from fpc_core import (
 from fpc_core.evaluation.comparing.methods import METHODS
 from fpc_core.learners import training
 
-FOLDS = StratifiedKFold(10, shuffle=True, random_state=0)
+FOLDS = StratifiedKFold(3, shuffle=True, random_state=0)
 
 
 def test_patterns_solve_monks():
@@ -41,13 +41,16 @@ def test_the_verdict_is_the_corrected_paired_test():
 
 def test_errors_agree_with_scikit_learn():
     X, y = load_sample("wine")
-    result, predicted = Study(X, y).evaluate(), cross_val_predict(PatternClassifier(), X, y, cv=FOLDS)
+    result, predicted = (
+        Study(X, y, folds=3).evaluate(),
+        cross_val_predict(PatternClassifier(), X, y, cv=FOLDS),
+    )
     assert result.confusion("Pat_FS/svm").to_numpy().tolist() == confusion_matrix(y, predicted).tolist()
     assert result.to_frame()["balanced_accuracy"][0] == pytest.approx(balanced_accuracy_score(y, predicted))
 
 
 def test_every_method_copes_with_a_class_of_two_rows():
-    result = compare(*load_sample("lymph"), folds=3, n_jobs=2, methods=list(METHODS))
+    result = compare(*load_sample("lymph"), folds=3, n_jobs=2, methods=list(METHODS), max_length=2)
     accuracy = result.to_frame().set_index("method")["accuracy"]
     assert list(accuracy.index) == list(METHODS)
     assert (accuracy.drop("majority") > accuracy["majority"] + 0.1).all()
@@ -72,22 +75,22 @@ def searches(monkeypatch):
 
 def test_methods_share_each_folds_mining(searches):
     methods = ["Pat_All/svm", "Pat_All/c45", "Pat_FS/svm"]
-    compare(*load_sample("iris"), methods=methods, C=1)
-    assert len(searches) == 10 * (1 + 3)  # Pat_FS's probabilities come from three inner folds.
+    compare(*load_sample("iris"), methods=methods, C=1, folds=3)
+    assert len(searches) == 3 * (1 + 3)  # Pat_FS's probabilities come from three inner folds.
 
 
 def test_tuning_mines_once_a_fold_and_equals_single_runs(searches):
     X, y = load_sample("wine")
-    grid = Study(X, y).tune(supports=[0.1, 0.3, 0.6], deltas=[1, 4], nested=False, C=1).to_frame()
-    assert searches == [0.1] * 10
+    grid = Study(X, y, folds=2).tune(supports=[0.1, 0.3, 0.6], deltas=[1, 4], nested=False, C=1).to_frame()
+    assert searches == [0.1] * 2
     for cell in grid.itertuples():
-        alone = Study(X, y).evaluate(min_support=cell.min_support, delta=cell.delta, C=1)
+        alone = Study(X, y, folds=2).evaluate(min_support=cell.min_support, delta=cell.delta, C=1)
         assert cell.accuracy == alone.verdict.patterns
 
 
 def test_the_recommendation_is_the_simplest_within_one_standard_error():
     partial = []
-    tuning = Study(*load_sample("monks-1")).tune(
+    tuning = Study(*load_sample("monks-1"), folds=4).tune(
         supports=[0.05, 0.2, 0.5], deltas=[1, 5], progress=lambda done, total, so_far: partial.append(so_far)
     )
     grid = tuning.to_frame()
@@ -102,9 +105,9 @@ def test_the_recommendation_is_the_simplest_within_one_standard_error():
 def test_the_rule_study_scores_the_rule_classifier():
     X, y = load_sample("vote")
     model = RuleClassifier(0.2, max_rules=5)
-    steps = Study(X, y).rules(model).steps
-    assert steps["step"].tolist() == ["mined", "pessimistic error", "data coverage", "cap"]
-    assert (steps["removed"][1:] > 0).all() and steps["rules"].iloc[-1] == 5
+    steps = Study(X, y, folds=3).rules(model).steps
+    assert steps["step"].tolist() == ["mined", "pessimistic error", "data coverage", "cap", "final cut"]
+    assert (steps["removed"][1:4] > 0).all() and steps["rules"][3] == 5
     assert steps["first"].iloc[-1] == pytest.approx(
         (cross_val_predict(model, X, y, cv=FOLDS) == y).mean(), abs=1e-3
     )

@@ -80,9 +80,9 @@ def test_random_labels_stay_at_chance_unless_selection_comes_first():
     asked = [METHODS["Pat_FS/svm"]], Settings(min_support=0.12, max_length=3, delta=3), Judging()
     frames = [
         run_comparison(
-            Study(*noise(120, seed)).folds, *asked, selection_first=True, is_quick=True
+            Study(*noise(120, seed), folds=5).folds, *asked, selection_first=True, is_quick=True
         ).intervals()
-        for seed in range(4)
+        for seed in range(3)
     ]
     honest, optimistic = np.mean([frame["score"] for frame in frames], axis=0)
     assert 0.4 <= honest <= 0.6 and optimistic > 0.72

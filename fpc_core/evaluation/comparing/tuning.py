@@ -106,11 +106,11 @@ class Tuning:
         return marked.reset_index(drop=True)
 
     def summary(self) -> str:
-        cell, best = self.simplest_cell, self.best_cell
+        cell, best, cells = self.simplest_cell, self.best_cell, self._cells
         return (
-            f"Recommended: {self._name(cell)}, with {self._cells['patterns'][cell]:.0f} patterns in the average fold. "
-            f"It is the simplest setting within one standard error of the best cell ({self._name(best)}), "
-            f"whose {self._score_text(self._cells[self.metric][best])} is optimistic."
+            f"Recommended: {self._name(cell)}, with {cells['patterns'][cell]:.0f} patterns in the average "
+            f"fold. It is the simplest setting within one standard error of the best cell "
+            f"({self._name(best)}), whose {self._score_text(cells[self.metric][best])} is optimistic."
         )
 
     def nested_summary(self) -> str:
