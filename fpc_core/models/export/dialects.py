@@ -1,7 +1,7 @@
 """Expressions in SQL. SQLGlot quotes every name and value."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from itertools import pairwise
 
 from sqlglot import exp
@@ -116,6 +116,11 @@ class Sql(Language):
 
     # Steps
 
+    def steps(self, results: Iterable[str]) -> list[dict[str, str]]:
+        steps = super().steps(results)
+        _check_width(steps)
+        return steps
+
     def selections(self, results: Sequence[str]) -> list[list[str]]:
         """For each step, what it selects: its own results, and the earlier ones that are still needed."""
         selections, needed = [], {name for own in results for name in references(own)}
@@ -123,11 +128,7 @@ class Sql(Language):
             carried = [hidden(name) for name in self.defined if name in needed and name not in step]
             selections.append([*carried, *(f"{said(own)} AS {hidden(name)}" for name, own in step.items())])
             needed = needed - step.keys() | {name for own in step.values() for name in references(own)}
-        if (widest := max(map(len, selections), default=0)) > _MOST_COLUMNS:
-            raise FPCError(
-                f"This model cannot be exported: its query would need {widest:,} columns at once, and the "
-                f"most is {_MOST_COLUMNS:,}. Fit a smaller one."
-            )
+        _check_width(selections)
         return selections[::-1]
 
     def of_one_row(self, results: Mapping[str, str]) -> str:
@@ -308,6 +309,14 @@ def bracketed(lines: str) -> str:
 
 def with_steps(steps: Sequence[str], query: str) -> str:
     return f"WITH {listed(steps)}\n{query}" if steps else query
+
+
+def _check_width(steps: Iterable[Sized]) -> None:
+    if (widest := max(map(len, steps), default=0)) > _MOST_COLUMNS:
+        raise FPCError(
+            f"This model cannot be exported: its query would need {widest:,} columns at once, and the most "
+            f"is {_MOST_COLUMNS:,}. Fit a smaller one."
+        )
 
 
 def _among(value: str, constants: Sequence[str]) -> str:

@@ -37,6 +37,7 @@ from tests.models.export.awkward import (
     training,
 )
 from tests.models.export.engines import TABLE, in_sqlite
+from tests.models.export.messy import table
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 VERSION_1 = Path(__file__).parents[1] / "version_1"
@@ -185,3 +186,37 @@ def test_single_precision_and_long_whole_numbers(engine):
         to_sql(model, TABLE, engine.dialect), X if engine.dialect == "sqlite" else X.astype({"x": "float32"})
     )
     assert scored["prediction"].tolist() == y.tolist()
+
+
+def test_a_sequence_column_is_refused_by_name():
+    X = pd.DataFrame({"path": ["home > cart > pay", "home > pay > cart"] * 20})
+    model = C45Classifier(roles={"path": "sequence"}).fit(X, [0, 1] * 20)
+    with pytest.raises(FPCError, match="“path” is a sequence column, which DuckDB cannot"):
+        to_sql(model, dialect="duckdb")
+
+
+def test_a_model_of_very_many_basket_items(engine, monkeypatch):
+    X = pd.DataFrame(np.random.default_rng(0).random((200, 300)) < 0.1).add_prefix("item ")
+    model = PatternClassifier(C=0.1, max_length=1).fit(X.astype(pd.SparseDtype(bool)), X["item 0"])
+    assert len(model.needed_columns()) == 300
+    assert_same_answers(model, X[:5].astype(int), engine)
+    monkeypatch.setattr("fpc_core.models.export.dialects._MOST_COLUMNS", 200)
+    with pytest.raises(FPCError, match="columns at once"):
+        to_sql(model, TABLE, engine.dialect)
+
+
+@pytest.mark.parametrize("style", ["american", "city"])
+def test_a_where_clause_takes_sets_days_and_not_missing(style, engine):
+    text, data = table((style,), 0)
+    study, cells = Study(data.X, data.y), data.X[style]
+    if style == "city":
+        some = [own for own in cells.dropna().unique() if "hare" not in own.lower()]
+        expected = {f"city is {some[0]} or {some[1]}": cells.isin(some), "city is not missing": cells.notna()}
+    else:
+        expected = {"american >= 2000-06-15": cells >= "2000-06-15"}
+    for condition, rows in expected.items():
+        query = f"SELECT id FROM {engine.table} {study.segment([condition]).where(engine.dialect)}"
+        assert (
+            engine.run(query, text.assign(id=range(len(text))))["id"].tolist()
+            == np.flatnonzero(rows).tolist()
+        )
