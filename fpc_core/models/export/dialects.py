@@ -14,6 +14,7 @@ from fpc_core.settings.checks import check_choice
 # Stands for a line break inside a name while a query is indented. No text can hold half a surrogate pair.
 LINE_BREAK = "\ud800"
 _PLAIN_DIGITS = 10
+_SEARCHED_LISTS = range(5, 200)
 _MOST_COLUMNS = 1600  # PostgreSQL allows 1,664 in one SELECT, and SQLite 2,000.
 # Bounded, since PostgreSQL takes an overflow for an error.
 _NUMBER = "[+-]?([0-9]{{1,99}}([.][0-9]{{0,99}})?|[.][0-9]{{1,99}})([eE][+-]?[0-9][0-9]?)?"
@@ -210,6 +211,12 @@ class DuckDb(Sql):
     has_any: Form = "LIST_HAS_ANY([{2}], STRING_SPLIT({0}, {1}))".format
     matches: Form = "REGEXP_MATCHES({}, {})".format
     substitute: Form = "REGEXP_REPLACE({}, {}, {}, 'g')".format
+
+    def is_in(self, text: str, texts: Iterable[str]) -> str:
+        """DuckDB makes a join of each longer IN, and takes minutes to plan some hundreds of those."""
+        if len(texts := list(dict.fromkeys(texts))) not in _SEARCHED_LISTS:
+            return super().is_in(text, texts)
+        return f"LIST_POSITION([{', '.join(map(self.text, texts))}], {text}) IS NOT NULL"
 
 
 class Postgres(Sql):

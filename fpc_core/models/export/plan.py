@@ -155,19 +155,3 @@ class Plan:
         greatest, scores = self.say.greatest, ["0", *scores][-len(self.model.classes_) :]
         highest = self.say.let("highest score", greatest(scores))
         return [f"EXP({greatest([f'{own} - {highest}', str(_LEAST_EXPONENT)])})" for own in scores]
-
-
-def why_not(model: Any, to: str, dialect: str = "duckdb") -> str | None:
-    """The reason that an export would be refused."""
-    from importlib import import_module
-
-    from fpc_core.messages.notes import worded
-
-    try:
-        if to == "sql":
-            import_module("fpc_core.models.export.sql").to_sql(model, dialect=dialect)
-        else:
-            import_module("fpc_core.models.export.workbook").card_formulas(model)
-    except FPCError as error:
-        return worded(error, "page")
-    return None

@@ -211,7 +211,10 @@ def test_a_where_clause_takes_sets_days_and_not_missing(style, engine):
     study, cells = Study(data.X, data.y), data.X[style]
     if style == "city":
         some = [own for own in cells.dropna().unique() if "hare" not in own.lower()]
-        expected = {f"city is {some[0]} or {some[1]}": cells.isin(some), "city is not missing": cells.notna()}
+        expected = {
+            f"city in {{{some[0]}, {some[1]}}}": cells.isin(some),
+            "city is not missing": cells.notna(),
+        }
     else:
         expected = {"american >= 2000-06-15": cells >= "2000-06-15"}
     for condition, rows in expected.items():
