@@ -45,6 +45,7 @@ _ENCODINGS = (
     *("big5hkscs", "cp932", "cp949", "euc_jis_2004", "euc_kr", "gb18030", "iso2022_jp_2", "shift_jis_2004"),
     *("cp874", "koi8-r", "koi8-u", *(f"cp{page}" for page in range(1250, 1259))),
 )
+_MOST_LOG_COLUMNS = 200  # A wider table is no event log or list of chains, and slow to search for one.
 _LIKELY_ODDS = 3  # A few accents fit many encodings about as well; another alphabet fits far worse.
 _SUPPORTED = "Save it as CSV, Excel, Parquet or ARFF"
 
@@ -149,6 +150,7 @@ def source_name(source: object) -> str:
 def read_bytes(data: bytes, name: str, options: Options) -> Table:
     is_open = options.format is None and not options.trained
     cells = _read_cells(data, Path(name).suffix.lower(), options)
+    is_open = is_open and cells.frame.shape[1] <= _MOST_LOG_COLUMNS
     if options.basket or options.item:
         cells = gather_baskets(cells, options)
     elif options.case or options.step or options.time or (is_open and guess_event_log(cells, options)):

@@ -11,7 +11,6 @@ from fpc_core.data.sequences.guessing import SEQUENCE_HINT, why_sequences
 from fpc_core.data.terms.cells import cell_texts
 from fpc_core.data.terms.lists import SEPARATORS, is_plainly_a_list, split_list
 from fpc_core.data.terms.words import UNSPACED
-from fpc_core.messages.notes import Note
 from fpc_core.messages.wording import count
 
 _GLANCE_ROWS = 2_000
@@ -83,7 +82,3 @@ def _why_text(texts: pd.Series, rows: int) -> str | None:
     if words < _LEAST_WORDS or (capitalised > 0.8 * words and words < 6):
         return None
     return f"free text: about {words:.0f} words in a cell"
-
-
-def unused_term_roles(frame: pd.DataFrame) -> list[Note]:
-    return []

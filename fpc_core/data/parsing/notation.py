@@ -2,10 +2,11 @@
 
 import json
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from typing import Any, Self
 
 import pandas as pd
+
+from fpc_core.runtime.cache import Cache
 
 _SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!")
 MISSING = ("?", "N/A", "NaN", "NaT", "null", "<null>", "(null)", "<NA>", "\\N", *_SPREADSHEET_ERRORS)
@@ -13,6 +14,7 @@ MISSING = ("?", "N/A", "NaN", "NaT", "null", "<null>", "(null)", "<NA>", "\\N", 
 MAYBE_MISSING = ("NA", "-", ".", "None", "--", "–", "—", "n.a.", "nil", "missing", "unknown")
 
 _ATTRIBUTE = "fpc_notation"
+_PARSED = Cache(64 * 2**20)
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,8 @@ class TableNotation:
 
     @staticmethod
     def of(frame: pd.DataFrame | pd.Series) -> "TableNotation":
-        return _parsed(frame.attrs.get(_ATTRIBUTE, "{}"))
+        text = frame.attrs.get(_ATTRIBUTE, "{}")
+        return _PARSED.get(text, lambda: TableNotation(**json.loads(text)))
 
     def column(self, name: str) -> Notation:
         return Notation().changed(self.shared | self.columns.get(name, {}))
@@ -83,8 +86,3 @@ class TableNotation:
         marked = frame.copy(deep=False)
         marked.attrs[_ATTRIBUTE] = json.dumps(vars(self))
         return marked
-
-
-@lru_cache(maxsize=16)
-def _parsed(text: str) -> TableNotation:
-    return TableNotation(**json.loads(text))

@@ -21,7 +21,7 @@ from fpc_core.runtime.cache import Cache
 from fpc_core.runtime.lazy import cached_property
 
 # One fit reads the same cells three times, and splitting them into words is most of its work.
-RECENT_WORDS = Cache(16 * 2**20)
+_RECENT = Cache(16 * 2**20)
 _LEAST_ROWS = 2
 # Under one cap, phrases such as "of the" would crowd out the rare words that say most.
 MAX_PHRASES = 2_000
@@ -49,7 +49,7 @@ class Text(Terms):
         texts, digest = cell_texts(column, self.notation.missing), hashlib.sha256()
         for buffer in pa.array(texts.tolist(), pa.large_string(), from_pandas=True).buffers():
             digest.update(buffer or b"")
-        return RECENT_WORDS.get((len(texts), digest.digest()), lambda: index_words(texts))
+        return _RECENT.get((len(texts), digest.digest()), lambda: index_words(texts))
 
     def indexed_as(self, value: str) -> str:
         return fold_case(value) if value in self._known else as_term(value) or ""
