@@ -176,3 +176,13 @@ def test_probabilities_hold_on_new_rows(model):
     gaps = (chance - is_churn).groupby(np.floor(5 * chance)).sum().abs()
     assert gaps.sum() / len(rows) < 0.07
     assert metrics.log_loss(is_churn, chance) < metrics.log_loss(is_churn, np.full(4000, is_churn.mean()))
+
+
+def test_a_scored_file_opens_in_excel_with_its_accents(tmp_path):
+    rows, saved, scored = (tmp_path / name for name in ("rows.csv", "model.json", "scored.csv"))
+    rows.write_text("town,y\n" + "Sète,é\nNîmes,à\n" * 6, encoding="utf-8")
+    data = prepare(read_table(rows))
+    save_model(C45Classifier().fit(data.X, data.y), saved)
+    assert main(["predict", str(saved), str(rows), "-o", str(scored)]) == 0
+    assert scored.read_bytes().startswith(b"\xef\xbb\xbftown,y,prediction")
+    assert pd.read_csv(scored)["prediction"].tolist() == ["é", "à"] * 6
