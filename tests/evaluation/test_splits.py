@@ -127,3 +127,22 @@ def test_no_seed_draws_one():
 def test_a_bad_split_is_refused_by_name(split, message):
     with pytest.raises(FPCError, match=message):
         Study(*flipping_rule(), **split).evaluate()
+
+
+def versions(classes, rows=range(45)):
+    lines = [f"{'pqr'[row % 3]},{row % 7},{classes[row % 3]}" for row in rows]
+    return "\n".join(["kind,size,release", *lines]).encode()
+
+
+@pytest.mark.parametrize(
+    ("trained", "tested", "rows"),
+    [
+        (["1.1", "1.10", "1.2"], ["1.1", "1.10", "1.2"], range(45)),
+        ("abc", "ABC", range(45)),
+        ("abc", "abc", range(0, 45, 3)),
+    ],
+)
+def test_a_test_tables_classes_are_read_as_scoring_reads_them(trained, tested, rows):
+    files = Source("old.csv", versions(trained)), Source("new.csv", versions(tested, rows))
+    result = OpenWorkspace(Workspace(choices={"target": "release"}), *files).study.evaluate()
+    assert result.verdict.patterns == 1 and result.confusion().sum(axis=None) == len(rows)
