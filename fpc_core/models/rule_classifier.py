@@ -1,6 +1,6 @@
 """Association-rule classification as a scikit-learn estimator."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import starmap
 from typing import Any, Self
@@ -13,7 +13,7 @@ from fpc_core.learners.examples import Examples
 from fpc_core.learners.head import Head
 from fpc_core.learners.rules.mining import Rules
 from fpc_core.learners.rules.rule_list import ONLY_DEFAULT, RuleList, vote_scale
-from fpc_core.learners.smoothing import Forecast, fit_smoothing
+from fpc_core.learners.smoothing import fit_smoothing
 from fpc_core.learners.training import Rows, Training
 from fpc_core.models.base import TableClassifier
 from fpc_core.patterns.bitsets import ItemBits
@@ -156,22 +156,18 @@ class RuleClassifier(TableClassifier):
         if not len(rules):
             self.notes_ += (ONLY_DEFAULT,)
 
-        held_out: list[tuple[RuleList, Rows, ItemBits]] = []
-
-        def forecast(train: Examples, test: Examples) -> tuple[Forecast, ItemBits]:
-            vocabulary = itemise(
-                training.vocabulary.features, train.frame, train.labels, recipe, train.weights
-            )
+        def refit(train: Examples, test: Examples) -> tuple[RuleList, Rows, ItemBits]:
+            features = training.vocabulary.features
+            vocabulary = itemise(features, train.frame, train.labels, recipe, train.weights)
             *_, (_, inner, _) = self.stages(Training(vocabulary, train.packed(vocabulary), self.classes_))
-            listed, rows, truth = (
-                inner.to_list(self.voting),
-                Rows(vocabulary, test.frame),
-                test.packed(vocabulary),
-            )
-            held_out.append((listed, rows, truth))
-            return listed.forecast(rows), truth
+            return inner.to_list(self.voting), Rows(vocabulary, test.frame), test.packed(vocabulary)
 
-        smoothing = fit_smoothing(starmap(forecast, examples.inner_folds()), self.class_weights_)
-        if scale := vote_scale(held_out):
+        held_out: Iterable[tuple[RuleList, Rows, ItemBits]] = starmap(refit, examples.inner_folds())
+        voters = []
+        if self.voting != "first":  # A vote's scale has more to fit, and needs every fold.
+            held_out = voters = list(held_out)
+        forecasts = ((inner.forecast(rows), truth) for inner, rows, truth in held_out)
+        smoothing = fit_smoothing(forecasts, self.class_weights_)
+        if scale := vote_scale(voters):
             self.class_weights_ = np.array(scale.bias)
         return training.vocabulary, replace(rules.to_list(self.voting), smoothing=smoothing, vote_scale=scale)

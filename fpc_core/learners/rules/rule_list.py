@@ -88,7 +88,7 @@ class RuleList(Head):
         if self.by_vote:
             matched, scale = first < self.size, self._scale
             tallies, leading = self.tallies(rows, first)
-            odds = tallies**scale.power + np.array(scale.doubts)[leading, None]
+            odds = scale.raised(tallies) + np.array(scale.doubts)[leading, None]
             found[matched] = odds / odds.sum(axis=1, keepdims=True)
         return found
 
@@ -136,10 +136,11 @@ class RuleList(Head):
             return [program.lookup(first, own) for own in self.chances.T]
         scale, odds = self._scale, []
         doubts = np.array(scale.doubts)[self.labels]
-        for vote, edges, chance in zip(votes, self._edges.T, self.chances[-1], strict=True):
-            tally = f"({vote} + {program.lookup(first, np.append(edges, 0))})"
+        for shares, chance in zip(np.eye(len(votes)) + scale.pooled, self.chances[-1], strict=True):
+            edge = program.lookup(first, np.append(self._edges @ shares, 0))
+            total = f"({program.dot(votes, shares)} + {edge})"
             odds.append(
-                f"{' * '.join([tally] * scale.power)} + {program.lookup(first, np.append(doubts, chance))}"
+                f"{' * '.join([total] * scale.power)} + {program.lookup(first, np.append(doubts, chance))}"
             )
         return odds
 
@@ -223,6 +224,7 @@ class RuleList(Head):
             and len(self._scale.bias) in (1, n_classes)
             and min(*self._scale.doubts, *self._scale.bias) > 0
             and 0 < self._scale.power <= 8
+            and self._scale.pooled >= 0
             and all(np.shape(table) == (size, n_classes) for table in tables)
         )
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-_POWERS = (1, 2, 4, 8)
+_SHAPES = ((1, 0.0), (1, 0.03), (1, 0.1), (1, 0.3), (2, 0.0), (2, 0.3), (4, 0.0), (4, 1.0))
 _ROUNDS, _STEADYING_ROWS = 6, 5
 _DOUBTS = np.geomspace(1e-3, 30, 16)
 
@@ -21,6 +21,10 @@ class VoteScale:
     power: int
     doubts: tuple[float, ...]
     bias: tuple[float, ...] = (1.0,)
+    pooled: float = 0.0  # Each class first gets this share of all the row's votes, however many they are.
+
+    def raised(self, votes: np.ndarray) -> np.ndarray:
+        return (votes + self.pooled * votes.sum(axis=1, keepdims=True)) ** self.power
 
 
 def fit_vote_scale(
@@ -30,8 +34,8 @@ def fit_vote_scale(
     n_classes, each, fits = votes.shape[1], np.arange(len(truth)), []
     unsure = 1 / (weights.sum() + 2)  # About each label, so that a few right rows do not prove certainty.
     actual = np.bincount(truth, weights, n_classes) + _STEADYING_ROWS
-    for power in _POWERS:
-        raised, bias = votes**power, np.ones(n_classes)
+    for power, pooled in _SHAPES:
+        raised, bias = VoteScale(power, (), pooled=pooled).raised(votes), np.ones(n_classes)
         doubts = _DOUBTS * (np.median(raised.max(axis=1)) or 1)
         for _ in range(_ROUNDS):
             odds = (raised + doubts[:, None, None]) / bias
@@ -40,7 +44,7 @@ def fit_vote_scale(
             losses = -(weights * logs) @ (leading[:, None] == np.arange(n_classes))
             # A class that never leads follows the others.
             best = (losses + unsure * losses.sum(axis=1, keepdims=True)).argmin(axis=0)
-            scale = VoteScale(power, tuple(doubts[best].tolist()), tuple(bias.tolist()))
+            scale = VoteScale(power, tuple(doubts[best].tolist()), tuple(bias.tolist()), pooled)
             fits.append((losses[best, np.arange(n_classes)].sum(), scale))
             bias = bias * (weights @ chances[best[leading], each] + _STEADYING_ROWS) / actual
     return min(fits, key=lambda fit: fit[0])[1]
