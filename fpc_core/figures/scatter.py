@@ -11,7 +11,6 @@ from fpc_core.evaluation.exploring.picture import Points, threshold_band
 from fpc_core.evaluation.exploring.trace import Trace
 from fpc_core.figures import style
 from fpc_core.figures.style import dots, figure, line, literal, percent_axis
-from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.patterns.threshold import Threshold
 from fpc_core.settings.learning import support_text
 from fpc_core.web.palette import SCORE_AXES, SUPPORT_AXIS
@@ -93,21 +92,18 @@ def gain_by_length(exploration: Exploration) -> go.Figure:
 
 def overlap(trace: Trace) -> go.Figure:
     """The share of rows that each pick of MMRFS has in common with each other."""
-    return overlap_map(trace.overlap, trace.picks, "Pick")
-
-
-def overlap_map(jaccard: np.ndarray, patterns: Patterns, title: str) -> go.Figure:
+    patterns = trace.picks
     places = np.arange(1, len(patterns) + 1)
     names = [literal(patterns.words(at), 70) for at in range(len(patterns))]
     pairs = {"hovertext": [[f"{a}<br>{b}" for b in names] for a in names]} if len(names) <= 40 else {}
     cells = style.heatmap(
-        jaccard, None, x=places, y=places, zmin=0, zmax=1, showscale=True, hoverinfo="x+y+z+text"
+        trace.overlap, None, x=places, y=places, zmin=0, zmax=1, showscale=True, hoverinfo="x+y+z+text"
     )
     cells |= pairs | {
         "zhoverformat": ".0%",
         "colorbar": {"title": "Overlap", "tickformat": ".0%", "thickness": 10},
     }
-    axis = {"title": title, "showgrid": False, "constrain": "domain", "dtick": len(names) // 12 + 1}
+    axis = {"title": "Pick", "showgrid": False, "constrain": "domain", "dtick": len(names) // 12 + 1}
     return figure([cells], axis, axis | {"autorange": "reversed", "scaleanchor": "x"})
 
 

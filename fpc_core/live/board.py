@@ -42,7 +42,7 @@ class Board:
         chance = Task("chance", min_support)
         if self.is_quick:
             return [*(Task(kind, *cell) for cell in cells for kind in ("selection", "score")), chance]
-        stages = [stage.done for stage in self.grid.stages if stage.done in _CURVE_FOLDS]
+        stages = [done for done in _CURVE_FOLDS if done in self.grid.stages]
         estimates = [Task("estimate", *cell, done) for done in stages for cell in cells]
         selections, scores = ([Task(kind, *cell) for cell in cells] for kind in ("selection", "score"))
         return [*estimates[: len(cells)], *selections, chance, *estimates[len(cells) :], *scores]
@@ -54,8 +54,8 @@ class Board:
     def fill_cell(self, min_support: float, delta: int, progress: Progress) -> None:
         """A slow score is preceded by estimates from ever more folds, the first even before the selection."""
         selection, *rest = self.grid.tasks(min_support, delta)
-        stages = self.grid.stages if not self.is_quick and self.missing(rest[:1]) else []
-        estimates = [Task("estimate", min_support, delta, stage.done) for stage in stages]
+        stages = self.grid.stages if not self.is_quick and self.missing(rest[:1]) else {}
+        estimates = [Task("estimate", min_support, delta, done) for done in stages]
         for task in self.missing([*estimates[:1], selection, *estimates[1:], *rest]):
             self._do(task, is_awaited=True)
             if task.folds_done:

@@ -43,7 +43,7 @@ class Task(NamedTuple):
     kind: str
     min_support: float
     delta: int | None = None
-    folds_done: int | None = None  # Of an estimate.
+    folds_done: int | None = None  # Of an estimate. With none, it is from a sample.
 
     @property
     def name(self) -> str:
@@ -53,14 +53,6 @@ class Task(NamedTuple):
         'score 0.05 3'
         """
         return " ".join([self.kind, *(repr(part) for part in self[1:] if part is not None)])
-
-
-class Stage(NamedTuple):
-    """Part of the folds' work, for an estimate. With none `done`, it is a sample."""
-
-    folds: Folds
-    source: str
-    done: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,12 +76,13 @@ class Grid:
         }
 
     @cached_property
-    def stages(self) -> list[Stage]:
-        """After the first, folds come in pairs, which keeps two cores busy."""
+    def stages(self) -> dict[int, tuple[Folds, str]]:
+        """Parts of the work, for estimates, by the folds in each. Pairs of folds keep two cores busy."""
         try:
-            return [Stage(*own) for own in self.study.folds.estimates() if own[2] == 1 or own[2] % 2 == 0]
+            parts = self.study.folds.estimates()
+            return {done: (folds, source) for folds, source, done in parts if done == 1 or done % 2 == 0}
         except FPCError:  # The score says why.
-            return []
+            return {}
 
     def tasks(self, min_support: float, delta: int) -> list[Task]:
         return [Task(kind, min_support, delta) for kind in ("selection", "score", "stability")]
@@ -103,32 +96,23 @@ class Grid:
             ids, marginal = self.cloud.ids(picks).tolist(), finite(picks.marginal, 4)
             return {"size": len(ids), "ids": ids, "marginal": marginal, "rowsShort": picks.rows_short}
         try:
-            stage = (
-                next(own for own in self.stages if own.done == task.folds_done)
-                if task.kind == "estimate"
-                else None
-            )
-            folds = (
-                stage.folds if stage else self.study.folds if task.kind == "score" else self.study.own_folds
-            )
+            folds, source = self.study.own_folds if task.kind == "stability" else self.study.folds, ""
+            if task.folds_done is not None:
+                folds, source = self.stages[task.folds_done]
             folds = folds if is_awaited else replace(folds, n_jobs=1)
             if task.kind == "stability":
-                return {
-                    "shares": permutation_test.stability(whole, folds, settings, lowest).round(2).tolist()
-                }
+                shares = permutation_test.stability(whole, folds, settings, lowest)
+                return {"shares": shares.round(2).tolist()}
             methods = find_methods(headline_methods(settings)[:2])
             result = run_comparison(folds, methods, settings, self.judging, lowest=lowest, is_quick=True)
-            return _score(result, methods[0].name, stage)
+            return _score(result, methods[0].name, source)
         except FPCError as error:
             return {"outcome": "none", "lead": "No score.", "reason": worded(error, "page")}
 
     def chances(self, supports: Sequence[float]) -> dict[str, float]:
-        whole, floor = self.study.whole, self.cloud.floor
-        found = permutation_test.best_by_support(whole, floor, supports)
-        return {
-            Task("chance", at).name: round(min(best, 1e9), 7)
-            for at, best in zip(supports, found, strict=True)
-        }
+        found = permutation_test.best_by_chance(self.study.whole, self.cloud.floor, supports)
+        names = [Task("chance", support).name for support in supports]
+        return dict(zip(names, found.clip(max=1e9).round(7).tolist(), strict=True))
 
 
 def svm_rows(rows: LearningSet) -> int:
@@ -144,13 +128,14 @@ def compact(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
 
 
-def _score(result: Comparison, method: str, stage: Stage | None) -> Json:
+def _score(result: Comparison, method: str, source: str) -> Json:
+    """With a `source`, an estimate."""
     verdict, metric = result.verdict, METRICS[result.metric]
     assert verdict is not None
     lead, _, reason = verdict.comparison.partition(": ")
     outcome, lead = verdict.outcome, f"{lead}:"
-    if stage:
-        outcome, lead, reason = "estimate", f"An estimate from {stage.source}.", "A verdict needs all folds."
+    if source:
+        outcome, lead, reason = "estimate", f"An estimate from {source}.", "A verdict needs all folds."
     answers = result.scores_for(result.metric)[method].answers
     low, high = answers.measure(result.metric, result.judging.focus).interval
 
@@ -166,7 +151,7 @@ def _score(result: Comparison, method: str, stage: Stage | None) -> Json:
         "lead": lead,
         "reason": reason,
         "alert": f"{verdict.drift} {verdict.leak}".strip(),
-        "rest": "" if stage else f"{verdict.baseline} {verdict.caution}".strip(),
+        "rest": "" if source else f"{verdict.baseline} {verdict.caution}".strip(),
         "how": result.tested.how,
         "method": "on your test table" if result.tested.is_own_table else "cross-validated",
         **worded_notes(result.notes),

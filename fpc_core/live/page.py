@@ -10,7 +10,7 @@ import numpy as np
 
 from fpc_core.evaluation.exploring.disclosure import WHY_UNNAMED, is_sample, nameable
 from fpc_core.live.cloud import Cloud, cloud_at, floor_of
-from fpc_core.live.grid import Grid, Stage, Studied, Task, is_quick, svm_rows
+from fpc_core.live.grid import Grid, Studied, Task, is_quick, svm_rows
 from fpc_core.live.packing import packed
 from fpc_core.live.scene import Json
 from fpc_core.live.stops import DELTAS, SUPPORTS, support_ladder
@@ -100,8 +100,9 @@ def live_page(
     cells = cross if is_cross else [(support, delta) for delta in deltas for support in supports]
     stage = _affordable_stage(grid) if is_cross else None
     if is_cross:
-        estimated = f" Away from there, scores are estimates from {stage.source}." if stage else ""
-        notes.append(f"The table is large, so one slider at a time leaves its opening stop.{estimated}")
+        notes.append("The table is large, so one slider at a time leaves its opening stop.")
+    if stage is not None:
+        notes.append(f"Away from there, scores are estimates from {grid.stages[stage][1]}.")
     pieces = _pieces(grid, [(*opening, None), *((*cell, stage) for cell in cells)], progress)
     pieces |= grid.chances(supports)
     named = None
@@ -123,12 +124,12 @@ def live_page(
     return LivePage(title or "Frequent patterns", _about(grid), text, tuple(notes))
 
 
-def _affordable_stage(grid: Grid) -> Stage | None:
-    """None stands for all folds."""
+def _affordable_stage(grid: Grid) -> int | None:
+    """One of the grid's stages, or None for all folds."""
     n_folds = _CELL_WORK // svm_rows(grid.study.folds.whole)
-    if n_folds >= len(grid.study.folds) or not grid.stages:
+    if n_folds >= len(grid.study.folds):
         return None
-    return [grid.stages[0], *(stage for stage in grid.stages if stage.done <= n_folds)][-1]
+    return max((done for done in grid.stages if done <= n_folds), default=None)
 
 
 def _stops(settings: Settings, name: str, given: Any, usual: Sequence[Any]) -> list[Any]:
@@ -157,10 +158,10 @@ def _pieces(grid: Grid, cells: list[tuple[Any, ...]], progress: Progress | None)
     return dict(sorted(pieces.items(), key=lambda pair: pair[0].split()[0]))
 
 
-def _cell(grid: Grid, min_support: float, delta: int, stage: Stage | None) -> dict[str, Any]:
+def _cell(grid: Grid, min_support: float, delta: int, stage: int | None) -> dict[str, Any]:
     tasks = grid.tasks(min_support, delta)
-    if stage:
-        tasks = [tasks[0], Task("estimate", min_support, delta, stage.done)]
+    if stage is not None:
+        tasks = [tasks[0], Task("estimate", min_support, delta, stage)]
     return {task.name: grid.piece(task) for task in tasks}
 
 

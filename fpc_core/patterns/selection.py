@@ -46,11 +46,6 @@ class Selection(Patterns):
         return np.arange(len(self))[:limit]
 
 
-def uncapped(marginal: np.ndarray, relevance: np.ndarray) -> np.ndarray:
-    """What is left of an infinite relevance is infinite, unless an equal pattern took it all."""
-    return np.where((relevance >= HIGHEST_RELEVANCE) & (marginal > 0), np.inf, marginal)
-
-
 def select_patterns(patterns: Patterns, delta: int = 3, *, measure: str = "information_gain") -> Selection:
     """Select patterns by MMRFS until each row is correctly covered `delta` times.
 
@@ -116,6 +111,8 @@ class Selector:
                 f"than δ = {delta} times, because no other pattern of their class matches them."
             )
             notes = (*notes, Note("rows_short", text))
+        # What is left of an infinite relevance is infinite, unless an equal pattern took it all.
+        is_infinite = (picks.relevance >= HIGHEST_RELEVANCE) & (picks.marginal > 0)
         return Selection(
             source.table,
             source.items,
@@ -126,7 +123,7 @@ class Selector:
             notes,
             rows_short=short,
             picks=picked,
-            marginal=uncapped(picks.marginal[:n_picks], picks.relevance[:n_picks]),
+            marginal=np.where(is_infinite, np.inf, picks.marginal)[:n_picks],
         )
 
     def run(
@@ -168,7 +165,7 @@ class Selector:
         )
         return State(
             marginal,
-            compared=np.zeros(size, np.int32),
+            compared=np.zeros(size, np.int64),
             heap=np.empty(size, np.int32),
             keys=np.empty(size),
             times_covered=np.zeros(64 * len(all_rows), np.int32),
@@ -180,8 +177,10 @@ class Selector:
     def _new_picks(self, room: int, old: Picks | None = None) -> Picks:
         table = self.patterns.table
         picks = Picks(
-            np.zeros(room, np.int32),
-            *np.zeros((3, room)),
+            patterns=np.zeros(room, np.int32),
+            marginal=np.zeros(room),
+            relevance=np.zeros(room),
+            sizes=np.zeros(room),
             counts=np.zeros((len(table.class_counts), room)),
             item_overlaps=np.zeros((len(table.bits) * (table.n_rows >= _LONG_TABLE), room)),
             rows=np.empty((room, len(table.all_rows)), np.uint64),

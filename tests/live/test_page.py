@@ -52,7 +52,7 @@ def test_a_large_table_has_both_sliders_whole_and_says_what_is_estimated(monkeyp
     monkeypatch.setattr(grid, "_QUICK_WORK", 0)
     monkeypatch.setattr("fpc_core.live.page._CELL_WORK", 300)
     page = Study(*load_sample("iris"), folds=3).live(max_length=2)
-    assert list(map(len, stops(page.to_html()))) == [53, 15] and "1 of 3 folds" in page.notes[0]
+    assert list(map(len, stops(page.to_html()))) == [53, 15] and "1 of 3 folds" in page.notes[1]
     kinds = [name.split()[0] for name, _ in content(page.to_html())["pieces"]]
     assert [kinds.count(kind) for kind in ("selection", "estimate", "score")] == [67, 67, 1]
 

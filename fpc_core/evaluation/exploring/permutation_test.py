@@ -1,12 +1,10 @@
 """Two checks against luck: what shuffled labels reach, and whether other rows select a pattern too."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
-from fpc_core.evaluation.folds import Fold, Folds, LearningSet
-from fpc_core.learners.training import Training
+from fpc_core.evaluation.folds import Folds, LearningSet
 from fpc_core.patterns.bitsets import ItemBits, weigh_common
 from fpc_core.patterns.threshold import Threshold
 from fpc_core.runtime.cancel import checkpoint
@@ -21,38 +19,21 @@ def shuffles_for(n_rows: int) -> int:
     return 20 if n_rows <= 100_000 else 3
 
 
-def best_by_chance(whole: LearningSet, settings: Settings) -> np.ndarray:
-    """The best score in each shuffle."""
-    return np.array([_best(shuffled, settings) for shuffled in _shuffles(whole, settings)])
-
-
-def best_by_support(whole: LearningSet, floor: Settings, supports: Sequence[float]) -> list[float]:
-    """The best score of all shuffles at each of these supports, none of which is under the floor."""
+def best_by_chance(whole: LearningSet, floor: Settings, supports: Sequence[float] = ()) -> np.ndarray:
+    """The best score of all shuffles, at the floor's support or at each of these higher ones."""
+    floor, supports = floor.replace(miner="bitset"), supports or [floor.min_support]
     thresholds = [Threshold(support, floor.per_class, whole.class_counts) for support in supports]
-    best = np.zeros(len(supports))
-    for shuffled in _shuffles(whole, floor):
-        found = shuffled.mine(floor.replace(miner="bitset")) if supports[1:] else None
-        if found is not None and found.complete:
-            scores = found.score(floor.measure)
-            own = [scores.max(initial=0, where=threshold.reached(found.counts)) for threshold in thresholds]
-        else:
-            own = [_best(shuffled, floor.replace(min_support=support)) for support in supports]
-        best = np.maximum(best, own)
-    return best.tolist()
-
-
-def _shuffles(whole: LearningSet, settings: Settings) -> Iterator[Training]:
-    """Cuts are placed again too, since MDL cuts look at the labels."""
+    best, top_k = np.zeros(len(supports)), 1 if floor.measure == "information_gain" else None
     for seed in range(shuffles_for(len(whole.labels))):
         checkpoint()
-        yield whole.shuffled(seed).training(settings)
-
-
-def _best(training: Training, settings: Settings) -> float:
-    found = training.mine(
-        settings.replace(miner="bitset"), 1 if settings.measure == "information_gain" else None
-    )
-    return float(found.score(settings.measure).max(initial=0))
+        shuffled = whole.shuffled(seed).training(floor)  # MDL cuts look at the labels, so they move too.
+        every = shuffled.mine(floor) if supports[1:] else None
+        for at, threshold in enumerate(thresholds):
+            found = every
+            if found is None or not found.complete:
+                found = shuffled.mine(floor.replace(min_support=threshold.min_support), top_k)
+            best[at] = found.score(floor.measure).max(initial=best[at], where=threshold.reached(found.counts))
+    return best
 
 
 def stability(
@@ -61,7 +42,7 @@ def stability(
     """For each pattern selected on all rows, the share of folds that select nearly the same rows."""
     table, own = _covers(whole, folds.whole, settings, lowest)
     sizes, again = table.size_of(own).astype(float), np.zeros(len(own))
-    for _, theirs in folds.run(_fold_covers, [(folds.whole, settings, lowest)]):
+    for _, theirs in folds.run(lambda fold: _covers(fold.train, folds.whole, settings, lowest)):
         others = table.size_of(theirs).astype(float)
         order = np.argsort(others)
         # Only a set of much the same size can be a twin.
@@ -86,10 +67,6 @@ def _count_twins(
             if common / (sizes[at] + other_sizes[other] - common) >= SAME_ROWS:
                 again[at] += 1
                 break
-
-
-def _fold_covers(fold: Fold, *arguments: Any) -> tuple[ItemBits, np.ndarray]:
-    return _covers(fold.train, *arguments)
 
 
 def _covers(

@@ -32,14 +32,6 @@ def fit_svm(table: ItemBits, itemsets: np.ndarray, cost: Cost, class_weights: np
     return next(svm_path(table, itemsets, [cost], class_weights))
 
 
-def _weights(table: ItemBits) -> np.ndarray:
-    return np.ones(len(table.labels)) if table.weights is None else for_kernel(table.weights, float)
-
-
-def _signs(labels: np.ndarray, n_classes: int) -> np.ndarray:
-    return np.where(labels == np.arange(n_classes == 2, n_classes)[:, None], 1.0, -1.0)
-
-
 def svm_path(
     table: ItemBits, itemsets: np.ndarray, costs: Sequence[Cost], class_weights: np.ndarray
 ) -> Iterator[Linear]:
@@ -48,7 +40,8 @@ def svm_path(
     epoch = np.repeat(np.arange(len(rows)), np.ceil(np.minimum(weights, _MOST_VISITS)).astype(np.int64))
     design, total, size = centred(rows, weights, epoch), weights.sum(), len(itemsets)
     is_heavy = total >= _HEAVY_ROW * len(rows) and len(rows) * size * min(len(rows), size) <= _NEWTON_WORK
-    problems = [(signs, np.zeros(len(rows))) for signs in _signs(labels, len(class_weights))]
+    scored = range(len(class_weights) == 2, len(class_weights))  # Of two classes, only the second.
+    problems = [(np.where(labels == label, 1.0, -1.0), np.zeros(len(rows))) for label in scored]
     mean_norm, solve = (design.norms * weights).sum() / total, newton if is_heavy else _descend
     for cost in costs:
         row_costs = class_weights[labels] * weights * (cost.value / (mean_norm if cost.relative else 1))
@@ -76,6 +69,7 @@ def _distinct_rows(table: ItemBits, itemsets: np.ndarray) -> tuple[np.ndarray, n
     They are ordered by content. So whole weights give exactly what repeated rows give, in any order.
     """
     rows, labels = transpose(table.cover(itemsets)), for_kernel(table.labels, np.int64)
+    weights = np.ones(len(labels)) if table.weights is None else for_kernel(table.weights, float)
     hashes = hash_rows(rows, table.positions, labels)
-    kept, weights = merge_rows(hashes, np.argsort(hashes), _weights(table))
+    kept, weights = merge_rows(hashes, np.argsort(hashes), weights)
     return rows[table.positions[kept]], labels[kept], weights

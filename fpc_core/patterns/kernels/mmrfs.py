@@ -176,7 +176,7 @@ def _compare(
     cover_into(rows, candidates.bits, candidates.all_rows, itemset)
     for count in counts[pattern]:
         size += count
-    first, nearest, work = np.int64(state.compared[pattern]), -1, 0
+    first, nearest, work = state.compared[pattern], -1, 0
     while first < n_picks and marginal >= floor:
         # A pick shares no more rows of a class than either of the two has. That rules most picks out.
         start = first - first % 64

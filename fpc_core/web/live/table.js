@@ -72,6 +72,7 @@ export class PatternTable {
     const score = (pick) => fact("score")(pick) ?? Infinity;
     const decimals = (places) => (value) => (value === Infinity ? "∞" : value.toFixed(places));
     const classCell = (label) => element("span", {}, swatch("diamond", classes[label].colour), classes[label].name);
+    const again = (share) => stabilityText(share, this.view.host.waiting ? "…" : "–");
     const column = (key, title, value, text, help = "") => ({ key, title, value, text, help });
     return [
       column("pick", "Pick", (pick) => pick + 1, whole),
@@ -81,7 +82,7 @@ export class PatternTable {
       column("confidence", "Confidence", fact("confidence"), percent, "The share of matched rows of its class."),
       column("score", scoreTitle, score, decimals(4)),
       column("marginal", "Marginal gain", (pick) => selection.marginal[pick] ?? Infinity, decimals(4), MARGINAL_HELP),
-      column("stability", "Picked again", (pick) => stability?.shares?.[pick], stabilityText, STABILITY_HELP),
+      column("stability", "Picked again", (pick) => stability?.shares?.[pick], again, STABILITY_HELP),
     ];
   }
 
@@ -114,6 +115,6 @@ const STABILITY_HELP =
   "The share of folds that select it, or a pattern matching nearly the same rows. " +
   "Folds share most of their rows, so a lucky pattern can score high too: check the chance line.";
 
-function stabilityText(share) {
-  return share === undefined ? "…" : `${Math.round(100 * share)}%`;
+function stabilityText(share, pending) {
+  return share === undefined ? pending : `${Math.round(100 * share)}%`;
 }
