@@ -16,7 +16,7 @@ Features = Callable[[Training], np.ndarray]
 
 # C as a multiple of 1 / (a row's mean squared length), so that one scale suits any number of features.
 _STRENGTHS = (0.25, 1.0, 4.0, 16.0, 64.0)
-_CLEARLY_WORSE = 1.03  # A loss can be level for a step, and then fall.
+_CLEARLY_WORSE = 1.15  # Where only combinations tell, the loss can rise a little before it falls.
 # The factor to expect of a margin and of log-odds, and the ridge toward it. They steady a small table.
 MARGINS, LOG_ODDS = (3.0, 0.3), (1.0, 3.0)
 _SHIFT_RIDGE, _LEAST_FACTOR = 1.0, 0.02

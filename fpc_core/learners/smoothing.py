@@ -14,8 +14,8 @@ _STRENGTHS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 128.0, 512.0)
 _POWERS = (1.0, 0.85, 0.7, 0.55, 0.4, 0.2)
 _ENOUGH_HELD_OUT = 2000
 _STEADYING_ROWS = 20
-_KNOTS, _BEND_RIDGE = np.arange(-6.0, 7), 5.0
-_POWER_COST = 2.0  # In nats.
+_KNOTS, _BEND_RIDGE = np.arange(-6.0, 7), 10.0
+_POWER_COST, _BEND_COST = 2.0, 3.0  # In nats, to earn on the held-out rows.
 
 
 @dataclass(frozen=True)
@@ -99,14 +99,17 @@ def fit_smoothing(inner_folds: Iterable[tuple[Forecast, ItemBits]], class_weight
         best = min(best, shifted(best), key=loss)
         best = min((replace(best, power=value) for value in _POWERS), key=loss)
         best = min(best, shifted(best), key=loss)
-    return best if len(class_weights) > 2 else _bent(best, chances(best), one_hot(truth, 2, weights))
+    if len(class_weights) > 2:
+        return best
+    bent = _bent(best, chances(best), one_hot(truth, 2, weights))
+    return bent if loss(bent) + _BEND_COST < loss(best) else best
 
 
 def _bent(smoothing: Smoothing, chances: np.ndarray, targets: np.ndarray) -> Smoothing:
     """A rising curve from stated to observed log-odds, where one power cannot suit both ends."""
     stated = _log_odds(chances)
-    tents = np.maximum(1 - np.abs(stated.clip(_KNOTS[0], _KNOTS[-1]) - _KNOTS[:, None]), 0)
-    bends = fit_logistic(np.vstack([np.zeros(len(stated)), tents]), targets, _BEND_RIDGE, stated).weights[
-        1:, 0
+    ramps = (stated - _KNOTS[:-1, None]).clip(0, 1)
+    fitted = fit_logistic(np.vstack([np.ones(len(stated)), ramps]), targets, _BEND_RIDGE, stated).weights[
+        :, 0
     ]
-    return replace(smoothing, bends=tuple((np.maximum.accumulate(_KNOTS + bends) - _KNOTS).tolist()))
+    return replace(smoothing, bends=tuple(np.append(fitted[0], fitted[1:].clip(-1)).cumsum().tolist()))
