@@ -66,10 +66,8 @@ class TableClassifier(ClassifierMixin, TableEstimator):
         it or False for none. The first two govern the rows that are held out or sampled on the way.
         """
         with self.refitting() as fresh:
-            frame, index = fresh.training_frame(X, y), X.index if isinstance(X, pd.DataFrame) else None
-            found = read_examples(
-                frame, y, sample_weight, groups=groups, order=order, counts=counts, index=index
-            )
+            frame = fresh.training_frame(X, y)
+            found = read_examples(frame, y, sample_weight, groups=groups, order=order, counts=counts)
             fresh._fit(*found, getattr(y, "name", None))
         return self
 
