@@ -40,7 +40,7 @@ class Trial:
     wants_probabilities: bool
 
     @property
-    def weights(self) -> np.ndarray:
+    def class_weights(self) -> np.ndarray:
         train = self.fold.train
         return class_weights(self.settings.class_weight, train.classes, train.class_counts)
 
@@ -62,7 +62,7 @@ def majority(trial: Trial) -> Outcome:
 def on_features(name: str, classifier: str, trial: Trial) -> Outcome:
     """The SVM or the tree, on one of the paper's sets of features."""
     trial = replace(trial, settings=trial.settings.replace(classifier=classifier))
-    settings, weights, (training, rows) = trial.settings, trial.weights, trial.encoded()
+    settings, weights, (training, rows) = trial.settings, trial.class_weights, trial.encoded()
     itemsets, notes = _features(trial.peeked or trial.fold.train, name, settings, trial.lowest)
 
     given = training, name, settings, itemsets, weights, trial.peeked is not None
@@ -103,14 +103,16 @@ def rbf(trial: Trial) -> Outcome:
     from fpc_core.evaluation.comparing.baselines import rbf_outcome
 
     training, rows = trial.encoded()
-    return rbf_outcome(training, rows.table, trial.weights)
+    return rbf_outcome(training, rows.table, trial.class_weights)
 
 
 def forest(trial: Trial) -> Outcome:
     from fpc_core.evaluation.comparing.baselines import forest_outcome
 
     train = trial.fold.train
-    return forest_outcome(train.frame, train.labels, trial.fold.test_frame, trial.weights, train.weights)
+    return forest_outcome(
+        train.frame, train.labels, trial.fold.test_frame, trial.class_weights, train.weights
+    )
 
 
 def model(name: str, trial: Trial) -> Outcome:
