@@ -1,6 +1,6 @@
 """One HTML file that holds a study's figures and tables, and needs no network."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
 
 import plotly.graph_objects as go
@@ -12,6 +12,7 @@ from fpc_core.figures.comparing import accuracy, confusion
 from fpc_core.figures.findings import findings_html
 from fpc_core.figures.scatter import support_gain
 from fpc_core.figures.tables import TABLE_STYLE, html_table
+from fpc_core.findings.results import Findings
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import worded
 from fpc_core.messages.wording import count
@@ -29,9 +30,16 @@ _PICKS = ("pick", "pattern", "class", "count", "support", "confidence", "lift")
 
 
 def html_report(
-    name: str, data: Dataset, notes: Iterable[str], study: Study, settings: Settings, judging: Judging
+    name: str,
+    data: Dataset,
+    notes: Iterable[str],
+    study: Study,
+    settings: Settings,
+    judging: Judging,
+    questions: Mapping[str, Callable[[], Findings]] | None = None,
 ) -> str:
-    """`notes` say how the table was read."""
+    """`notes` say how the table was read. `questions` give findings by title; by default, the class's."""
+    questions = questions or {"Findings": lambda: study.findings(judging.focus, cuts=settings.cuts)}
     result = study.evaluate(settings, **judging.to_dict())
     sizes = count(study.whole.n_rows, "row"), count(data.X.shape[1], "column")
     chosen = ", ".join(f"{key}={value!r}" for key, value in (settings.to_dict() | judging.changes()).items())
@@ -40,7 +48,7 @@ def html_report(
         f"<p>{sizes[0]}, {sizes[1]} in use, {data.y.nunique()} classes.</p>",
         f"<p class='verdict'>{escape(str(result.verdict))}</p>",
         _bullets([*data.warnings, *result.notes]),
-        *_findings(study, judging),
+        *(f"<h2>{escape(title)}</h2>{_answer(ask)}" for title, ask in questions.items()),
         *_scores(result),
         *_patterns(study, settings),
         "<h2>How the data was read</h2>",
@@ -54,11 +62,11 @@ def html_report(
     return f"<!doctype html><html lang='en'><head>{head}</head><body>{''.join(parts)}</body></html>"
 
 
-def _findings(study: Study, judging: Judging) -> list[str]:
+def _answer(ask: Callable[[], Findings]) -> str:
     try:
-        return ["<h2>Findings</h2>", findings_html(study.findings(judging.focus))]
-    except FPCError as error:  # A table can be too small to halve.
-        return ["<h2>Findings</h2>", _bullets([worded(error, "page")])]
+        return findings_html(ask())
+    except FPCError as error:
+        return _bullets([worded(error, "page")])
 
 
 def _scores(result: Comparison) -> list[str]:

@@ -21,6 +21,7 @@ from fpc_core.study.opening import OpenWorkspace
 from fpc_core.study.script import reproducing_script
 from fpc_core.ui import show, text
 from fpc_core.ui.background import background, drop
+from fpc_core.ui.panels.finding_choice import for_report
 from fpc_core.ui.state.groups import change_settings
 from fpc_core.ui.state.view import current
 
@@ -81,7 +82,7 @@ def by_length(work: OpenWorkspace) -> None:
 
 
 def downloads(work: OpenWorkspace) -> None:
-    stem = Path(work.source.name).stem
+    stem, questions = Path(work.source.name).stem, for_report(work)
 
     def found() -> Exploration:
         return work.study.explore(work.settings)
@@ -90,7 +91,7 @@ def downloads(work: OpenWorkspace) -> None:
         from fpc_core.figures.report import html_report
 
         return html_report(
-            work.source.name, work.data, work.table.notes, work.study, work.settings, work.judging
+            work.source.name, work.data, work.table.notes, work.study, work.settings, work.judging, questions
         )
 
     with st.container(horizontal=True):
