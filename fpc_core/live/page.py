@@ -73,7 +73,7 @@ def live_page(
     supports: Sequence[float] | None = None,
     deltas: Sequence[int] | None = None,
     title: str = "",
-    is_public: bool = False,
+    public: bool = False,
     progress: Progress | None = None,
 ) -> LivePage:
     """The page opens at `settings`, whose own values are always among the stops.
@@ -106,7 +106,7 @@ def live_page(
     pieces = _pieces(grid, [(*opening, None), *((*cell, stage) for cell in cells)], progress)
     pieces |= grid.chances(supports)
     named = None
-    if not (is_public or is_sample(whole)):
+    if not (public or is_sample(whole)):
         picks = (pieces[Task("selection", *cell).name]["ids"] for cell in (opening, *cross, *cells))
         named = nameable(cloud.drawn, np.concatenate(list(picks)).astype(np.int64))
         notes += [WHY_UNNAMED] * (not named.all())

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from fpc_core.evaluation.exploring.disclosure import WHY_UNNAMED
 from fpc_core.evaluation.exploring.exploration import Exploration, matched_rows, pattern_of
 from fpc_core.items.marking import with_marks
 from fpc_core.live.page import live_page
@@ -122,13 +123,16 @@ def offline_page(work: OpenWorkspace) -> None:
             drop(_WRITING)
             return
         st.caption("For a class of any size: it needs no server. It holds counts and pattern names, no rows.")
+        public = work.file.is_sample or st.checkbox(
+            "This table is public: name every pattern", key=f"public {work.data.digest}", help=WHY_UNNAMED
+        )
         request = Request(
             live_page,
             work.study,
             work.settings,
             work.judging,
             title=work.source.name,
-            is_public=work.file.is_sample,
+            public=public,
         )
         if page := background(_WRITING, request).final:
             text.notes(page.notes)
