@@ -75,14 +75,15 @@ def match_columns(
     return frame[list(found.values())].set_axis(list(found), axis=1).reindex(columns=names)
 
 
-def warn_if_out_of_step(X: Any, y: Any) -> None:
+def warn_if_out_of_step(X: Any, y: Any, name: str = "y") -> None:
     """Rows and labels are paired by position, which may not be what the owner of an index expects."""
     if not (isinstance(X, pd.DataFrame) and isinstance(y, pd.Series | pd.DataFrame)):
         return
-    if len(X) == len(y) and not X.index.equals(y.index) and X.index.isin(y.index).all():
+    is_alike = len(X) == len(y) and X.index.nlevels == y.index.nlevels
+    if is_alike and not X.index.equals(y.index) and X.index.isin(y.index).all():
         text = (
-            "X and y have the same index in different orders. Rows and labels are paired by position; "
-            "to pair them by index, pass y.loc[X.index]."
+            f"X and {name} have the same index in different orders. They are paired by position; "
+            f"to pair them by index, pass {name}.loc[X.index]."
         )
         warnings.warn(Note("out_of_step", text, is_warning=True), stacklevel=4)
 
