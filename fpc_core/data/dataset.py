@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -149,25 +149,7 @@ def prepare(
     for name in aside.keys() - ids:
         del features[name]
     file = notation.file | ({"target_cuts": points} if points else {})
-    if aside:
-        file["set_aside"] = list(aside)
-    if items := [name for name in aside if _is_item(table, name)]:
-        file["unused_items"] = items  # So that scoring does not take them for new ones.
-    carried = [
-        c
-        for c in columns
-        if c.name in features
-        and not _is_item(table, c.name)
-        and (c.name in chosen or c.role not in _SHOWN_BY_DTYPE)
-    ]
-    X = TableNotation(
-        shared=notation.shared,
-        columns=written,
-        file=file,
-        roles={c.name: c.role for c in carried},
-        reasons={c.name: c.reason for c in carried if c.name not in chosen},
-        settled=list(features),
-    ).attach(pd.DataFrame(features))
+    X = _with_roles(features, columns, chosen, replace(notation, columns=written, file=file), table)
     notes += [role_note("ignored", list(aside.values()))] if aside else []
     notes += [note for note in role_notes(X) if note.code != "set_aside"]
     if giveaways := find_giveaways(X, y):
@@ -177,6 +159,29 @@ def prepare(
         )
         warnings.append(Note("giveaway", text, is_warning=True))
     return Dataset(X, y, target, tuple(columns), tuple(notes), tuple(warnings), rows, _digest(X, y))
+
+
+def _with_roles(
+    features: dict[str, pd.Series],
+    columns: list[Column],
+    chosen: dict[str, str],
+    notation: TableNotation,
+    table: Table,
+) -> pd.DataFrame:
+    """X, carrying the roles that its dtypes do not show, and the names of what was set aside."""
+    aside = [c.name for c in columns if c.role == "ignored"]
+    # Scoring must not take a basket's unused items for new ones.
+    names = {"set_aside": aside, "unused_items": [name for name in aside if _is_item(table, name)]}
+    carried = [c for c in columns if c.name in chosen or c.role not in _SHOWN_BY_DTYPE]
+    carried = [c for c in carried if c.name in features and not _is_item(table, c.name)]
+    return replace(
+        notation,
+        given={},
+        file=notation.file | {key: own for key, own in names.items() if own},
+        roles={c.name: c.role for c in carried},
+        reasons={c.name: c.reason for c in carried if c.name not in chosen},
+        settled=list(features),
+    ).attach(pd.DataFrame(features))
 
 
 def _no_columns(target: str, aside: list[str]) -> Note:

@@ -66,6 +66,8 @@ def tickets():
             "by": ["; ".join(SUBSETS[at]) for at in RNG.integers(0, len(SUBSETS), 120)],
             "opened": pd.date_range("2023-01-01", periods=120, freq="5D").strftime("%d/%m/%Y"),
             "amount": RNG.normal(size=120).round(2),
+            "rate": RNG.choice(["2%", "4%", "10%"], 120),
+            "zip": [f"{code:05}" for code in RNG.integers(990, 1020, 120)],
             "class": RNG.choice(["a", "b"], 120),
         }
     )
@@ -78,6 +80,7 @@ def kinds(X, y, **arguments):
 
 def test_a_file_a_frame_and_an_estimator_get_the_same_roles(tickets):
     expected = {"store_id": "category", "note": "text", "by": "list", "opened": "date", "amount": "number"}
+    expected |= {"rate": "number", "zip": "category"}
     for table in (read_table(tickets.to_csv(index=False).encode()), tickets.set_axis(range(240, 0, -2))):
         data = prepare(table, "class")
         assert kinds(data.X, data.y) == expected and list(data.y) == list(tickets["class"])

@@ -12,6 +12,7 @@ from fpc_core.data.guessing.term_roles import suggest_term_role
 from fpc_core.data.overrides import guessed
 from fpc_core.data.parsing.notation import MISSING, TableNotation
 from fpc_core.data.parsing.values import distinct, listed_values, stripped_texts
+from fpc_core.data.parsing.written import to_numbers
 from fpc_core.data.table import column_name
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
@@ -96,11 +97,15 @@ def _unusual_role(column: pd.Series) -> tuple[str, str] | None:
         if len(values) < min(_MANY_VALUES, len(column) / 2) and "".join(map(str, values)).isalpha():
             return None
         if not isinstance(column.dtype, pd.CategoricalDtype):
-            written = Stack([str(column.name)], column, MISSING).guess_type([])
-            if written == "date":
+            stack = Stack([str(column.name)], column, MISSING)
+            if (written := stack.guess_type([])) == "date":
                 return "date", "dates"
             if written == "number":
-                return None
+                # A few bare whole numbers as text are meant as codes, and objects tell their own kind.
+                is_meant = len(values) <= _MANY_VALUES and stack.texts[stack.solid].str.isdecimal().all()
+                if is_meant or not any(isinstance(value, str) for value in values):
+                    return None
+                return suggest_role(pd.Series(to_numbers(column), name=column.name))
     role, reason = suggest_role(column)
     return None if role == natural_role(column) or len(distinct(column)[1]) < 2 else (role, reason)
 

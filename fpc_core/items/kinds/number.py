@@ -50,16 +50,9 @@ class Number(Feature):
 
     @classmethod
     def claims(cls, column: pd.Series) -> bool:
-        if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype.kind == "b":
-            return False
-        if column.dtype.kind in "fm":
-            return True
-        if column.dtype.kind in "iu" or pd.api.types.infer_dtype(column) in _NUMERIC_OBJECTS:
-            return not _has_long_codes(column)
-        # One blank or stray word makes pandas read a column of measurements as text.
-        cells = distinct(column)[1]
-        is_measured = len(cells) > 20 and (~np.isnan(to_numbers(cells[:1000]))).mean() >= 0.9
-        return bool(is_measured) and not _has_long_codes(column)
+        if column.dtype.kind == "O":
+            return pd.api.types.infer_dtype(column) in _NUMERIC_OBJECTS and not _has_long_codes(column)
+        return column.dtype.kind in "fm" or (column.dtype.kind in "iu" and not _has_long_codes(column))
 
     @classmethod
     def learn(

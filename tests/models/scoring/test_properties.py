@@ -25,7 +25,7 @@ from fpc_core.models.prediction import read_rows
 from fpc_core.models.registry import MODELS
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(trained on|drifted|training never saw)")
-ROLES = {"remark": "text", "channels": "list"}
+ROLES = {"remark": "text", "channels": "list", "path": "sequence"}
 ODD_CELLS = [
     *["", "NA", "?", "1,234", "1.234", "0,5", "0.5", "1.234,5", "12%", "$3", "inf", "1", "0", "TRUE", "no"],
     *["08/01/2024", "25/01/2024", "01/25/2024", "45300", "C1", "c1", "new", "web; phone", "a,b", "8:30"],
@@ -46,6 +46,7 @@ def every_kind(n_rows=130):
             "milk": pd.arrays.SparseArray(rng.random(n_rows) < 0.5),
             "remark": rng.choice(["wants a refund now", "not happy at all", "happy with it"], n_rows),
             "channels": rng.choice(["web; phone", "phone", "post; web"], n_rows),
+            "path": rng.choice(["home > cart > pay", "home > pay > cart", "cart > home"], n_rows),
             "empty": np.nan,
         }
     )
