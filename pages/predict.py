@@ -39,7 +39,7 @@ with top:
 from_file, from_form, itself = tabs("task", "Score a file", "Type a row", "See the model")
 with from_file:
     if from_file.open:
-        scored_file.draw(chosen)
+        scored_file.draw(chosen, is_fitted_here=work is not None)
 with from_form:
     if from_form.open:
         typed_row.draw(chosen.model, work)

@@ -4,7 +4,7 @@ import pytest
 
 from fpc_core.evaluation.comparing.methods import METHODS
 from fpc_core.ui.text import literal
-from tests.ui.app import finish, go_to, named, open_page, put
+from tests.ui.app import finish, go_to, named, open_page, press, put
 
 PAGES = ["explore", "data", "tune", "compare", "rules", "predict"]
 
@@ -57,3 +57,10 @@ def test_predict_opens_on_the_model_that_has_the_threshold():
         named(go_to(app, "predict").selectbox, "Model").value == "tree"
         and "from 0.3" in app.expander[0].label
     )
+
+
+def test_compare_leads_to_where_a_method_goes_wrong():
+    others = ",".join(name for name in METHODS if name != "tree")
+    app = open_page("compare", data="table-30-10-20-40", method="tree", without=others, folds="2")
+    app.session_state["compare_tab"] = "Errors"
+    assert named(press(finish(app), "Where does it").selectbox, "Findings about").value == "method:tree"

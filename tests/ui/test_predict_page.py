@@ -8,7 +8,7 @@ from fpc_core import C45Classifier, load_sample
 from fpc_core.data.overrides import CONTROLS
 from fpc_core.models.model_file import model_json
 from fpc_core.models.registry import MODELS
-from tests.ui.app import choosing, drop, finish, named, open_page, put, with_table, words
+from tests.ui.app import choosing, drop, finish, named, open_page, press, put, with_table, words
 
 
 def tab(app, label):
@@ -113,3 +113,11 @@ def test_an_opened_model_is_named_stays_with_another_table_and_waits_for_a_value
     app = drop(put(app, "selectbox", "Data", "iris"), "Or drop", "t.csv", b"a,b\n" + b"x,y\nz,w\n" * 9)
     assert "may.json: C4.5" in words(tab(app, "Type a row")) and "Prediction:" not in words(app)
     assert "Prediction: yes" in words(put(app, "selectbox", "pattern", "matched"))
+
+
+def test_drift_leads_to_what_changed():
+    fees = pd.DataFrame({"fee": np.random.default_rng(0).normal(50, 10, 200).round(1)})
+    app = with_table(fees.assign(left=fees["fee"] > 50), "predict", model="tree", folds="2")
+    assert "What changed?" not in [own.label for own in drop(app, "Rows to score", "may.csv", fees).button]
+    press(drop(app, "Rows to score", "june.csv", fees + 15), "What changed?")
+    assert named(app.selectbox, "Findings about").value == "change" and "june.csv" in app.expander[0].label

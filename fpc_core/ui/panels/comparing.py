@@ -26,6 +26,7 @@ from fpc_core.study.estimates import ESTIMATE
 from fpc_core.study.opening import OpenWorkspace
 from fpc_core.ui import show, text
 from fpc_core.ui.components.threshold import draggable_threshold
+from fpc_core.ui.panels.finding_choice import show_errors_of
 from fpc_core.ui.state.controls import control
 from fpc_core.ui.state.groups import choose, chosen
 from fpc_core.ui.state.view import parameter, set_parameters
@@ -137,7 +138,11 @@ def errors(result: Comparison, work: OpenWorkspace) -> None:
         show.chart(figures.recall(result), "recall")
     with confused:
         st.markdown("**Confusion matrix**")
-        show.chart(figures.confusion(result, _choose_method(result, work)), "confusion")
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            method = _choose_method(result, work)
+            if method in METHODS and st.button("Where does it go wrong?"):
+                show_errors_of(method)
+        show.chart(figures.confusion(result, method), "confusion")
 
 
 def download_scores(result: Comparison, work: OpenWorkspace) -> None:

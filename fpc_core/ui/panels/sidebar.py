@@ -120,7 +120,7 @@ def _unmet(found: Loaded) -> None:
 
 
 def _min_support(settings: Settings, found: Loaded) -> None:
-    sizes = found.data.y.value_counts().tolist() if found.data else []
+    sizes = found.study.whole.class_counts.tolist() if found.study else []
     # As text, one row and 100% stay apart.
     values = {setting_text(value): value for value in (*_SUPPORT.values.offered, settings.min_support)}
     n_rows = sum(sizes) or 1000

@@ -17,6 +17,7 @@ from fpc_core.models.prediction import read_rows
 from fpc_core.models.scoring.report import ScoreReport, score_report
 from fpc_core.settings.metrics import METRICS
 from fpc_core.ui import show, text
+from fpc_core.ui.panels.finding_choice import show_changes_in
 from fpc_core.ui.panels.predict.choosing import Chosen
 from fpc_core.ui.panels.reading import reading_controls
 from fpc_core.ui.state import steps
@@ -27,7 +28,8 @@ _ROWS = "rows to score"
 _MOST_WITH_REASONS = 200
 
 
-def draw(chosen: Chosen) -> None:
+def draw(chosen: Chosen, is_fitted_here: bool) -> None:
+    """A model from a file comes without the table that rows may have drifted from."""
     hint = "Columns are matched by name, in any order. With the target in it, you get the metrics too."
     file_drop("Rows to score", _ROWS, partial(_take, chosen), help=hint)
     if refused := offer_refused(_ROWS, "Choose its sheet, or how it is read. It replaces the scored file."):
@@ -41,7 +43,7 @@ def draw(chosen: Chosen) -> None:
         if report is None:
             text.error(f"{file.name} cannot be scored. {problem}")
         elif table:
-            _results(file, table, report)
+            _results(file, table, report, is_fitted_here)
     with st.expander(
         "Change how this file is read", expanded=report is None or bool(table and table.sheets[1:])
     ):
@@ -80,7 +82,7 @@ def _scored(chosen: Chosen, file: Source) -> tuple[Table | None, ScoreReport | N
     return found
 
 
-def _results(file: Source, table: Table, report: ScoreReport) -> None:
+def _results(file: Source, table: Table, report: ScoreReport, is_fitted_here: bool) -> None:
     scored, n_own = report.scored, table.original.shape[1]
     with st.container(horizontal=True, vertical_alignment="center"):
         label = f"Predictions for {count(len(scored), 'row')}"
@@ -92,6 +94,8 @@ def _results(file: Source, table: Table, report: ScoreReport) -> None:
                 own = METRICS[name]
                 st.metric(own.title, own.text(value), help=own.help, width=150)
     text.notes([*report.notes, *table.notes])
+    if report.drifted and is_fitted_here and st.button("What changed?"):
+        show_changes_in(file)
     _reasons(scored.iloc[:_MOST_WITH_REASONS, n_own:])
     show.rows(pd.concat([scored.iloc[:, n_own:-2], scored.iloc[:, :n_own]], axis=1), visible_rows=5)
 
