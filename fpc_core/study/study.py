@@ -209,17 +209,19 @@ class Study:
         supports: Sequence[float] | None = None,
         deltas: Sequence[int] | None = None,
         title: str = "",
+        public: bool = False,
         progress: Progress | None = None,
         **changes: Any,
     ) -> "LivePage":
         """The Explore view for every stop of both sliders, as a page that needs no server.
 
-        `supports` and `deltas` are the stops; by default those of the dashboard, or a few on a large table.
+        `supports` and `deltas` are the stops; by default those of the dashboard. Unless the table is a sample
+        or `public`, the page names no pattern whose counts could single out a few rows.
         """
         from fpc_core.live.page import live_page
 
         settings, judging = self._settings_and_judging(settings, changes)
-        return live_page(self, settings, judging, supports, deltas, title, progress=progress)
+        return live_page(self, settings, judging, supports, deltas, title, public, progress)
 
     def chance(self, settings: Settings | None = None, **changes: Any) -> float:
         """The highest score that any pattern reaches in 20 shuffles of the labels (3 past 100,000 rows)."""
