@@ -69,7 +69,7 @@ def _cell_hashes(frame: pd.DataFrame) -> Iterator[np.ndarray]:
         if column.dtype == pd.SparseDtype(bool):
             codes = column.to_numpy().view(np.uint8)
         else:
-            codes = (distinct(column) if column.dtype == object else pd.factorize(column))[0] + 1
+            codes = (distinct(column) if column.dtype.kind == "O" else pd.factorize(column))[0] + 1
         yield rng.integers(2**64, size=int(codes.max()) + 1, dtype=np.uint64)[codes]
 
 
