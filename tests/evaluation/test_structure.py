@@ -62,7 +62,7 @@ def test_group_labels_are_read_like_any_other_cell(groups):
 
 def test_an_id_in_the_index_is_found():
     X, y, who = visits(IDS["customer_id"])
-    study = Study(X.set_index("customer_id"), y)
+    study = Study(X.set_index(["customer_id", X.index]), pd.Series(y))
     assert are_same_groups(study.whole.split.groups, who) and len(study.folds) == 10
 
 
@@ -99,6 +99,7 @@ def test_an_order_still_has_a_past_when_every_customer_lasts():
         ("store_id", np.arange(30) + 100),
         ("v1", [f"S{n:03}" for n in range(30)]),
         ("postcode", [a + b for a in "ABCDEFGHIJK" for b in "LMNOPQRSTUV"]),
+        ("subject", [f"Course {letter}" for letter in "ABCDEFGHIJKL"]),
         ("product_id", np.arange(600)),
         ("age", np.arange(18, 90)),
     ],

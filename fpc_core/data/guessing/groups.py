@@ -22,6 +22,7 @@ _NUMBER = r"u?u?id|no|nr|num(?:ber|mer|ero)?|key|code|ref|name|hash"
 _OWNER_NAME = re.compile(
     rf"(?:{_NUMBER})?(?:{_OWNER})(?:{_NUMBER})?|.*(?:{_OWNER})id|[pus]?id|mrn|ssn|e?mail"
 )
+_OWNER_OR_KIND = ("subject", "animal", "family", "client", "driver")  # "S7" is somebody, "History" is not.
 _CODE_NAME = re.compile(
     r"(?:account|acct|device|session|policy|contract|case|order|card)(?:no|nr|number|key)?"
 )
@@ -95,6 +96,8 @@ def _sign_of_id(column: pd.Series, labels: np.ndarray | None) -> Literal["sure",
         return ""
     values = pd.factorize(column)[1] if is_number else distinct(column)[1]
     is_owner = bool(_OWNER_NAME.fullmatch(name))
+    if name in _OWNER_OR_KIND and not re.search(r"\d", str(values[:20].tolist())):
+        is_owner = False
     is_code = bool(ID_NAME.search(str(column.name)) or _CODE_NAME.fullmatch(name))
     if column.name == CHAIN and 1 < len(values) < len(column):  # However few and long the chains are.
         return "sure"

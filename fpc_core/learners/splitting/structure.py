@@ -1,6 +1,5 @@
 """The one place where a table's groups, order and counts are decided, for a study and for every `fit`."""
 
-import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ from fpc_core.data.parsing.time_order import time_order
 from fpc_core.data.parsing.written import to_numbers
 from fpc_core.data.sequences.windows import CHAIN
 from fpc_core.data.table import find_name
+from fpc_core.items.inputs import warn_if_out_of_step
 from fpc_core.learners.split import Split
 from fpc_core.learners.splitting.copies import equal_rows, find_copies
 from fpc_core.learners.splitting.days import fateful_days
@@ -58,17 +58,16 @@ def find_structure(
     counts: Any = None,
     weights: np.ndarray | None = None,
     copies_together: bool = False,
-    index: pd.Index | None = None,
 ) -> Structure:
     """`groups`, `order` and `counts` are each a column's name, values, None to find it or False for none.
 
-    `weights` multiply the counts. `index` is that of the user's X, where `frame` has another.
+    `weights` multiply the counts.
     """
     if counts is None and (counts := find_counts(frame, labels)) and weights is not None:
         are_given = np.array_equal(weights, frame[counts])
         counts, weights = (counts, None) if are_given else (None, weights)
     wanted = {"groups": groups, "order": order, "counts": counts}
-    given = {argument: _column(argument, own, frame, index) for argument, own in wanted.items()}
+    given = {argument: _column(argument, own, frame) for argument, own in wanted.items()}
     names = SplitColumns(
         *(None if own is None or own.name is None else str(own.name) for own in given.values())
     )
@@ -91,9 +90,8 @@ def find_structure(
     if groups is None:
         found = _with_ids(found, labels)
     if copies_together:
-        found = replace(
-            found, split=replace(split, groups=_joined(found.split.groups, equal_rows(found.frame)))
-        )
+        joined = _joined(found.split.groups, equal_rows(found.frame))
+        found = replace(found, split=replace(split, groups=joined))
     elif groups is not False:
         found = _with_copies(found, labels)
     return _with_days(found, labels) if groups is None else found
@@ -104,13 +102,10 @@ def read_groups(column: pd.Series) -> np.ndarray:
 
 
 def read_order(column: pd.Series) -> np.ndarray:
-    name, times = (
-        "order" if column.name is None else f"The order column {quote(column.name)}",
-        time_order(column),
-    )
+    name = "order" if column.name is None else f"The order column {quote(column.name)}"
     if missing := int(column.isna().sum()):
         raise FPCError(f"{name} has no value in {count(missing, 'row')}. Fill them in, or leave them out.")
-    if np.isnan(times).any():
+    if np.isnan(times := time_order(column)).any():
         raise FPCError(f"{name} must hold numbers or dates, not {quote(column[np.isnan(times)].iloc[0])}.")
     return pd.factorize(times, sort=True)[0].astype(np.int64)
 
@@ -215,7 +210,7 @@ def set_aside(frame: pd.DataFrame, names: Collection[str]) -> pd.DataFrame:
     return replace(table, roles=table.roles | dict.fromkeys(names, "ignored"), reasons=reasons).attach(frame)
 
 
-def _column(argument: str, wanted: Any, frame: pd.DataFrame, index: pd.Index | None) -> pd.Series | None:
+def _column(argument: str, wanted: Any, frame: pd.DataFrame) -> pd.Series | None:
     if wanted is None or wanted is False:
         return None
     if np.ndim(wanted) == 0:
@@ -233,11 +228,5 @@ def _column(argument: str, wanted: Any, frame: pd.DataFrame, index: pd.Index | N
         raise FPCError(
             f"There are {len(frame):,} rows but {len(wanted):,} values in {argument}; each row needs one."
         )
-    index = frame.index if index is None else index
-    if isinstance(wanted, pd.Series) and not index.equals(wanted.index) and index.isin(wanted.index).all():
-        text = (
-            f"X and {argument} have the same index in different orders. They are paired by position; "
-            f"to pair them by index, pass {argument}.loc[X.index]."
-        )
-        warnings.warn(Note("out_of_step", text, is_warning=True), stacklevel=5)
+    warn_if_out_of_step(frame, wanted, argument)
     return pd.Series(wanted).infer_objects()
