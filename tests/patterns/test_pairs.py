@@ -46,6 +46,8 @@ def test_whole_weights_screen_as_repeated_rows_do():
     )
 
 
-@pytest.mark.parametrize(("case", "width"), [("ticks", 1000), ("numbers", 100), ("words and a list", 1000)])
+@pytest.mark.parametrize(
+    ("case", "width"), [("ticks", 1000), ("numbers", 100), ("words", 1000), ("words and a list", 1000)]
+)
 def test_a_planted_xor_is_learned_with_default_settings(case, width):
     assert accuracy(*planted(case, 1500, width=width), 1000) > 94
