@@ -112,8 +112,14 @@ def accuracy(folder: Path | None) -> None:
 
 
 def cpu_seconds(work: Callable[[], Any]) -> tuple[float, Any]:
-    start, result = time.process_time(), work()
-    return time.process_time() - start, result
+    """With that of child processes, as Seq2Pat mines in one."""
+
+    def now() -> float:
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
+
+    start, result = now(), work()
+    return now() - start, result
 
 
 def our_orders(cells: pd.Series, need: int, longest: int) -> int:
@@ -138,11 +144,11 @@ def seq2pat_orders(rows: list[list[str]], need: int) -> list[Any]:
 
 
 def mining() -> None:
-    promoters = load_sample("promoters")[0]["dna"].map(lambda dna: THEN.join(dna[:40]))
+    promoters = load_sample("promoters")[0]["dna"].map(lambda dna: THEN.join(dna[:25]))
     cases = {
-        "promoters, first 40 letters, 70%": (promoters, 0.7),
-        "2,000 Markov chains, 5%": (markov_visits(2000)[0]["path"], 0.05),
-        "10,000 visits of 30 steps, 3%": (ordered_visits(10_000, 30)[0]["path"], 0.03),
+        "promoters, first 25 letters, at 50%": (promoters, 0.5),
+        "2,000 Markov chains, at 30%": (markov_visits(2000)[0]["path"], 0.3),
+        "10,000 visits of 30 steps, at 10%": (ordered_visits(10_000, 30)[0]["path"], 0.1),
     }
     our_orders(promoters, 106, 2)
     results = {}

@@ -47,6 +47,8 @@ def guess_event_log(lines: Cells, options: Options) -> bool:
     ):
         return False
     options.case, options.step, options.time = found.values()
+    fix = remedy("format", f"For one row a line, set {{}} to {options.format}.")
+    options.notes.append(Note("case", "By its columns' names, the file is an event log.", fix))
     return True
 
 
@@ -68,8 +70,7 @@ def gather_cases(lines: Cells, options: Options) -> Cells:
     )
     if is_tied.any():
         text += f" Events of one time are one step, which joins {count(int(is_tied.sum()), 'line')}."
-    fix = remedy(("case", "format"), "To choose other columns, set {}. For one row a line, set {} to csv.")
-    options.notes.append(Note("event_log", text, fix))
+    options.notes.append(Note("event_log", text))
     cells = _written(names.iloc[order[by_time]], is_tied, owners, len(cases.frame))
     sequence = pd.DataFrame({step: cells})
     return replace(

@@ -13,8 +13,8 @@ from fpc_core.teaching.lesson import Control, Frame, Lesson, OnSample
 
 MOTIF_SETTINGS = Settings(max_length=1)
 _FIRST, _LENGTH = -50, 57  # Counted from where copying starts, which is +1. There is no 0.
-# Each box's consensus and usual start (Harley and Reynolds, 1987).
-BOXES = {"−35 box": ("TTGACA", -35), "−10 box": ("TATAAT", -12)}
+# Each box's consensus (Harley and Reynolds, 1987), and where it fits this sample's promoters best.
+BOXES = {"−35 box": ("TTGACA", -36), "−10 box": ("TATAAT", -14)}
 
 
 class Telling(NamedTuple):
@@ -31,11 +31,11 @@ class Telling(NamedTuple):
 
     @property
     def box(self) -> str | None:
-        """The one that it is part of, where it lies most often. A box's place varies by a letter or so."""
+        """The one that it is part of, where it lies most often."""
         fits = (
             name
             for name, (consensus, start) in BOXES.items()
-            if re.search(self.letters, consensus) and start - 1 <= self.peak <= start + len(consensus)
+            if re.search(self.letters, consensus) and 0 <= self.peak - start < len(consensus)
         )
         return next(fits, None)
 
