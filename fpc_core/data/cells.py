@@ -96,8 +96,8 @@ def pandas_frame(table: Any) -> Any:
     )
 
 
-def presence_column(rows: np.ndarray, length: int, dtype: type) -> pd.arrays.SparseArray:
-    """Return a sparse column that is 1 or True in these rows."""
+def presence_column(rows: np.ndarray, length: int, dtype: type, values: Any = 1) -> pd.arrays.SparseArray:
+    """Return a sparse column that has these values, by default 1 or True, in these rows."""
     dense: np.ndarray = np.zeros(length, dtype)
-    dense[rows] = 1
+    dense[rows] = values
     return pd.arrays.SparseArray(dense, fill_value=dtype(0))

@@ -2,13 +2,14 @@
 
 import warnings
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from fpc_core.data.cell_array import frame_of
-from fpc_core.data.cells import pandas_frame
+from fpc_core.data.cells import pandas_frame, presence_column
 from fpc_core.data.guessing.roles import Roles, checked_roles, with_default_roles
 from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.data.table import match_names
@@ -43,8 +44,12 @@ def as_frame(X: Any) -> pd.DataFrame:
 
 def _sparse_columns(matrix: Any) -> list[pd.arrays.SparseArray]:
     """A cell that is not stored is 0, and not missing as pandas has it for floats."""
-    columns = (matrix[:, at : at + 1].toarray().ravel() for at in range(matrix.shape[1]))
-    return [pd.arrays.SparseArray(cells, fill_value=cells.dtype.type(0)) for cells in columns]
+    matrix.sum_duplicates()
+    spans = (slice(*ends) for ends in pairwise(matrix.indptr))
+    return [
+        presence_column(matrix.indices[at], matrix.shape[0], matrix.dtype.type, matrix.data[at])
+        for at in spans
+    ]
 
 
 def with_roles(frame: pd.DataFrame, roles: Roles) -> pd.DataFrame:
