@@ -59,7 +59,7 @@ def load_model(source: str | os.PathLike[str] | bytes | IO[bytes]) -> Any:
         raise FPCError("This is not a model file, or it is damaged: it is not complete JSON.") from error
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise FPCError("This JSON is not an FPC Explorer model. Use a file from save_model or fpc fit.")
-    version = document.get("version")
+    version: Any = document.get("version")
     if isinstance(version, int) and version > VERSION:
         raise FPCError(
             f"This model has format version {version}, newer than the {VERSION} that this release reads. "
@@ -113,7 +113,7 @@ def _restore(content: dict[str, Any]) -> TableClassifier:
     model.class_weights_ = checked(content["class_weights"], np.ndarray).reshape(len(model.classes_)) + 0.0
     if (model.class_weights_ <= 0).any():
         raise ValueError("a class weight is invalid")
-    model.side_ = (0, 1).index(content.get("side", 1))
+    model.side_ = (0, 1).index(content["side"])
     model.notes_, model.reading_ = tuple(map(str, content["notes"])), dict(content["reading"])
     model.vocabulary_ = read_vocabulary(content["vocabulary"])
     model.target_ = None if content["target"] is None else checked(content["target"], str)

@@ -43,6 +43,7 @@ def _to_version_3(content: Entry) -> Entry:
     features, profile = [*map(_feature_3, content["vocabulary"])], content["profile"]
     return content | {
         "vocabulary": features,
+        "side": 1,
         "head": _head_3(content["head"], len(content["classes"])),
         "profile": profile
         and {name: profile[name] for name in ("probes", "counts", "n_rows")}

@@ -51,7 +51,7 @@ class Formulas(Language):
     def number(self, number: float) -> str:
         return repr(float(number)).removesuffix(".0").upper()
 
-    def number_of(self, text: str) -> str:  # type: ignore[override]
+    def number_of(self, text: str) -> str:
         """NUMBERVALUE alone would take a date, a percentage or digits with gaps for a number too."""
         signs = self.translated(self.lower(text), "0123456789", "")
         forms = [

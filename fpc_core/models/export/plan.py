@@ -133,7 +133,7 @@ class Plan:
 
     def dot(self, factors: Sequence[str], weights: np.ndarray) -> str:
         return self.say.sum_of(
-            [f"{self.say.real(weights[at])} * {factors[at]}" for at in np.flatnonzero(weights)]
+            [f"{self.say.real(weights[at])} * {factors[at]}" for at in np.flatnonzero(weights).tolist()]
         )
 
     def linear(self, itemsets: np.ndarray, offsets: Sequence[str], weights: np.ndarray) -> list[str]:

@@ -1,6 +1,7 @@
 """Seeded tables, written in the ways that people write them, and cells that nobody should."""
 
 import json
+import random
 from functools import cache
 
 import numpy as np
@@ -111,10 +112,10 @@ def table(styles, seed, n_rows=150):
 
 def damaged(texts, seed, n_rows):
     """These cells with a character or two put in, taken out or changed."""
-    rng, found = np.random.default_rng(seed), []
-    for text in rng.choice(list(texts), n_rows).tolist():
-        for _ in range(rng.integers(1, 3)):
-            at = rng.integers(len(text) + 1)
+    rng, found = random.Random(seed), []
+    for text in rng.choices(list(texts), k=n_rows):
+        for _ in range(rng.randint(1, 2)):
+            at = rng.randint(0, len(text))
             text = text[:at] + rng.choice([*ODD, *[""] * 12]) + text[at + rng.choice([0, 0, 1, 1, 2, 4]) :]
         found.append(text)
     return pd.Series(found, dtype="str")

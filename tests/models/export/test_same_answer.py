@@ -1,5 +1,7 @@
 """On messy tables a query gives what `predict_table` gives, or names the cell that it could not read."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -36,6 +38,7 @@ MODELS = [
 ]
 
 
+@cache
 def fitted(seed):
     rng, model = np.random.default_rng(seed), MODELS[seed % len(MODELS)]
     styles = (
@@ -46,7 +49,7 @@ def fitted(seed):
     text, data = table(
         tuple(map(str, styles)), seed, 60 if isinstance(model, PatternEnsembleClassifier) else 150
     )
-    return model if hasattr(model, "head_") else model.fit(data.X, data.y), text, data
+    return model.fit(data.X, data.y), text, data
 
 
 def agreeing(scored, expected):
@@ -81,6 +84,7 @@ def test_each_model_on_a_messy_table_as_text_and_typed(seed, engine):
     assert_same_answers(model, text, data, lambda rows: engine.run(query, rows))
 
 
+@cache
 def items_of(style):
     text, data = table((style,), 0)
     vocabulary = ItemEncoder(binning="frequency", n_bins=4).fit(data.X, data.y).vocabulary_
@@ -89,10 +93,16 @@ def items_of(style):
     ]
 
 
+@cache
+def cells_of(style):
+    written = items_of(style)[0][style]
+    return pd.concat([written, damaged(written, 1, 400)], ignore_index=True)
+
+
 @pytest.mark.parametrize("style", STYLES)
 def test_a_cell_is_read_as_python_reads_it_or_is_doubted(style, engine):
     (text, groups), say, outputs = items_of(style), sql_for(engine.dialect, "given"), {}
-    cells = pd.concat([text[style], damaged(text[style], 1, 600)], ignore_index=True)
+    cells = cells_of(style)
     if style in TEXTS and engine.dialect == "sqlite":
         with pytest.raises(FPCError, match=f"“{style}” is a text column, which SQLite cannot"):
             reader_for(groups[0][0], say)

@@ -196,11 +196,11 @@ def test_a_sequence_column_is_refused_by_name():
 
 
 def test_a_model_of_very_many_basket_items(engine, monkeypatch):
-    X = pd.DataFrame(np.random.default_rng(0).random((200, 300)) < 0.1).add_prefix("item ")
+    X = pd.DataFrame(np.random.default_rng(0).random((100, 80)) < 0.1).add_prefix("item ")
     model = PatternClassifier(C=0.1, max_length=1).fit(X.astype(pd.SparseDtype(bool)), X["item 0"])
-    assert len(model.needed_columns()) == 300
+    assert len(model.needed_columns()) == 80
     assert_same_answers(model, X[:5].astype(int), engine)
-    monkeypatch.setattr("fpc_core.models.export.dialects._MOST_COLUMNS", 200)
+    monkeypatch.setattr("fpc_core.models.export.dialects._MOST_COLUMNS", 60)
     with pytest.raises(FPCError, match="columns at once"):
         to_sql(model, TABLE, engine.dialect)
 

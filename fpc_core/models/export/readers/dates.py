@@ -120,8 +120,8 @@ class DateReader(Reader):
         shape = self.let("shape", say.translated(date, DIGITS, "9"))
         layout = say.replaced(say.replace(shape, name, say.text("0")), {"9999": "4", "99": "9"})
         layout = self.let("layout", layout)
-        order = [(say.is_in(layout, own), say.text(order)) for order, own in _LAYOUTS.items()]
-        written = self.let("written order", say.first_of(order, say.text("")))
+        orders = [(say.is_in(layout, own), say.text(order)) for order, own in _LAYOUTS.items()]
+        written = self.let("written order", say.first_of(orders, say.text("")))
 
         names = {
             at: [own for own, number in MONTHS.items() if number == at and own.isalpha()]

@@ -41,9 +41,9 @@ class NumberReader(Reader):
         if feature.codes and set(feature.codes) <= {0, 1}:
             meanings |= {word: float(is_on) for word, is_on in ON_OFF.items()}
         cases = [(self.is_stored, stored)] * (stored != written) + cases
-        for number in set(meanings.values()):
-            spelled = say.is_in(say.lower(text), (word for word, own in meanings.items() if own == number))
-            cases.insert(0, (spelled, say.real(number)))
+        for meaning in sorted(set(meanings.values())):
+            spelled = say.is_in(say.lower(text), (word for word, own in meanings.items() if own == meaning))
+            cases.insert(0, (spelled, say.real(meaning)))
         if spelled_missing := [
             own.strip().lower() for own in notation.missing if any(map(str.isdecimal, own))
         ]:
