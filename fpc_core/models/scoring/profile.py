@@ -1,6 +1,7 @@
 """What a model remembers of its training rows, to tell whether new rows are like them, or are them."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -13,12 +14,14 @@ from fpc_core.items.kinds.feature import Feature
 from fpc_core.items.recipe import Recipe
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.training import Rows
+from fpc_core.messages.wording import listing
 
 _ROWS = 5000
 _DECILES = Recipe(binning="frequency", n_bins=10, one_sided=True)
 _MOST_PROBES, _MOST_FEATURES, _MOST_HASHES = 50, 200, 1000
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _LEAST_DRIFT, _FALSE_ALARMS, _FEWEST_ROWS = 0.1, 0.01, 10
+_FEW_VALUES = 5
 _LOG_COINCIDENCE = -7  # About one table in a thousand.
 
 
@@ -59,18 +62,33 @@ class Spread:
         if len(rows) < _FEWEST_ROWS:  # An odd row or two is no drift.
             return []
         counts, size = _counts(self.probes, rows.vocabulary, rows.frame), len(rows)
-        before, now = self.counts / self.n_rows, counts / size
-        tests = [(at, item) for at, items in self.probes.items() for item in items]
+        tests = list(self._tests(counts, size))
         found: dict[str, Drift] = {}
-        moves = np.abs(now - before)
-        for at in np.argsort(-moves, kind="stable")[: np.count_nonzero(moves >= _LEAST_DRIFT)]:
-            column, item = rows.vocabulary.features[tests[at][0]].column, tests[at][1]
-            draw = size + self.n_rows, counts[at] + self.counts[at], size
-            if column not in found:
-                tail = min(hypergeom.cdf(counts[at], *draw), hypergeom.sf(counts[at] - 1, *draw))
-                if 2 * tail * len(tests) < _FALSE_ALARMS:
-                    found[column] = Drift(column, item, before[at], now[at])
+        for at, item, before, now, choices in sorted(
+            tests, key=lambda t: -abs(t[3] / size - t[2] / self.n_rows)
+        ):
+            column, draw = rows.vocabulary.features[at].column, (size + self.n_rows, before + now, size)
+            if column not in found and abs(now / size - before / self.n_rows) >= _LEAST_DRIFT:
+                tail = min(hypergeom.cdf(now, *draw), hypergeom.sf(now - 1, *draw))
+                if 2 * tail * choices * len(tests) < _FALSE_ALARMS:
+                    found[column] = Drift(column, item, before / self.n_rows, now / size)
         return list(found.values())
+
+    def _tests(self, counts: np.ndarray, size: int) -> Iterator[tuple[int, Item, int, int, float]]:
+        """Each with its feature, its rows before and now, and the number of tests that it was picked from."""
+        pairs = zip(self.counts.tolist(), counts.tolist(), strict=True)
+        for at, items in self.probes.items():
+            own = [(item, *next(pairs)) for item in items]
+            yield from ((at, *test, 1) for test in own)
+            # Among many values none may move by much, yet together those that became rarer do.
+            values = [test for test in own if test[0].test == "equals"]
+            rarer = [test for test in values if test[2] / size < test[1] / self.n_rows]
+            if len(values) > _FEW_VALUES and len(rarer) > 1:
+                items, before, now = zip(*rarer, strict=True)
+                named = (
+                    f"{items[0].feature} is one of {listing((item.value for item in items), quoted=False)}"
+                )
+                yield at, replace(items[0], wording=named), sum(before), sum(now), 2.0 ** len(values)
 
 
 def _probes(feature: Feature, own: tuple[Item, ...], frame: pd.DataFrame) -> list[Item]:
