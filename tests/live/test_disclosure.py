@@ -72,11 +72,10 @@ def singled_out(people, found):
 
 
 @pytest.mark.parametrize("kind", ["minimal", "all"])
-def test_no_sum_of_named_counts_singles_anyone_out(people, kind, monkeypatch):
+def test_no_sum_of_named_counts_singles_anyone_out(people, kind):
     _, found = opened(people, kind=kind)
     assert singled_out(people, found) == 0 and "astronaut" not in str(found)
-    monkeypatch.setattr("fpc_core.live.page.is_sample", lambda _: True)
-    _, bare = opened(people, kind=kind)
+    _, bare = opened(people, kind=kind, public=True)
     assert singled_out(people, bare) > 50
     assert found["scene"]["points"] == bare["scene"]["points"]
 
