@@ -243,7 +243,8 @@ class Tree(Head):
 
     def telling_items(self, vocabulary: Vocabulary, label: int) -> np.ndarray:
         if self.itemsets is not None:
-            return super().telling_items(vocabulary, label)
+            tested = self.itemsets[self._columns]
+            return tested[tested != NO_ITEM]
         ids = self._columns - len(vocabulary.features)
         return ids[ids >= 0]
 
