@@ -10,12 +10,11 @@ import numpy as np
 from fpc_core.items.recipe import Recipe
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.boosting import LONGEST, boost, held_out_losses
-from fpc_core.learners.calibration import Features, held_out_trends, tune
+from fpc_core.learners.calibration import tune
 from fpc_core.learners.examples import Examples
-from fpc_core.learners.feature_sets import feature_set
+from fpc_core.learners.feature_sets import feature_set, learn
 from fpc_core.learners.head import Head
 from fpc_core.learners.linear import Linear, lean, pool
-from fpc_core.learners.main_effects import main_effects
 from fpc_core.learners.svm.fitting import fit_svm
 from fpc_core.learners.training import Training
 from fpc_core.models.base import ScoringClassifier
@@ -35,7 +34,7 @@ class PatternEnsembleClassifier(ScoringClassifier):
     """Thousands of weighted patterns, for accuracy: still a sum that can be explained.
 
     It averages the log-odds of `PatternClassifier`'s recipe, an SVM on the patterns of 15 MMRFS runs over
-    random rows and items, boosting with patterns, and a logistic model with a slope for each number.
+    random rows and items, and boosting with patterns.
     It learns from at most 100,000 rows.
 
     Parameters
@@ -86,25 +85,22 @@ def fine_recipe(cuts: Any) -> Recipe:
 
 
 def fit_ensemble(training: Training, rng: np.random.Generator) -> Linear:
-    table, n_classes = training.table, len(training.classes)
-    selected = _svm(training, lambda own: feature_set(own, "Pat_FS", Settings())[0])
-    pooled = _svm(training, partial(training.seen_by, _pooled_runs(training, rng)))
-    trends = held_out_trends(training)[0].of_model(main_effects(training))
+    table, n_classes, settings = training.table, len(training.classes), Settings()
+    alike, itemsets = np.ones(n_classes), _pooled_runs(training, rng)
+    default = learn(training, "Pat_FS", settings, feature_set(training, "Pat_FS", settings)[0], alike)
+    assert isinstance(default, Linear)
+    tuning = tune(training, partial(training.seen_by, itemsets), with_main_effects=False)
+    pooled = tuning.scaling.of_model(fit_svm(table, itemsets, tuning.cost, alike))
     if table.n_rows * n_classes <= _TUNED_CELLS:
         # Boosting stops soon on a noisy table, and late on a clean one. Short patterns suit the first.
-        stops = {length: int(np.argmin(held_out_losses(training, length, rng))) for length in (2, LONGEST)}
-        members = [(boost(table, stages, length, rng), 0.25) for length, stages in stops.items()]
-        members += [(selected, 0.15), (pooled, 0.15), (trends, 0.2)]
+        members = [(default, 0.4), (pooled, 0.15)]
+        for length, share in ((2, 0.2), (LONGEST, 0.25)):
+            stages = int(np.argmin(held_out_losses(training, length, rng)))
+            members.append((boost(table, stages, length, rng), share))
     else:
         stages = round(15 * math.sqrt(min(table.n_rows, 20_000) / 1000 * max(n_classes / 6, 1)))
-        members = [(boost(table, stages, LONGEST, rng), 2 / 7), (selected, 2 / 7), (pooled, 2 / 7)]
-        members += [(trends, 1 / 7)]
+        members = [(default, 0.35), (pooled, 0.3), (boost(table, stages, LONGEST, rng), 0.35)]
     return pool([member.scaled(share) for member, share in members])
-
-
-def _svm(training: Training, features: Features) -> Linear:
-    tuning, alike = tune(training, features, with_main_effects=False), np.ones(len(training.classes))
-    return tuning.scaling.of_model(fit_svm(training.table, features(training), tuning.cost, alike))
 
 
 def _pooled_runs(training: Training, rng: np.random.Generator) -> np.ndarray:
