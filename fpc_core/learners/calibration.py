@@ -16,7 +16,7 @@ Features = Callable[[Training], np.ndarray]
 
 # C as a multiple of 1 / (a row's mean squared length), so that one scale suits any number of features.
 _STRENGTHS = (0.25, 1.0, 4.0, 16.0, 64.0)
-_CLEARLY_WORSE = 1.15  # Where only combinations tell, the loss can rise a little before it falls.
+_CLEARLY_WORSE = 1.01
 # The factor to expect of a margin and of log-odds, and the ridge toward it. They steady a small table.
 MARGINS, LOG_ODDS = (3.0, 0.3), (1.0, 3.0)
 _SHIFT_RIDGE, _LEAST_FACTOR = 1.0, 0.02
@@ -51,22 +51,24 @@ class Scaling:
 
 @dataclass(frozen=True, eq=False)
 class Tuning:
-    """The model is the SVM of this `cost` under `scaling`, plus the main effects times `trend`."""
+    """The model is the SVM of this `cost` under `scaling`, plus the main effects times `trend`.
+
+    `loss` is the held-out log loss of the SVM alone.
+    """
 
     cost: Cost
     scaling: Scaling
+    loss: float
     trend: float = 0.0
 
 
 def tune(training: Training, features: Features, with_main_effects: bool) -> Tuning:
     """`features` gives each inner fold its own, as those chosen with its held-out labels would flatter."""
     targets, costs = held_out_targets(training), [Cost(strength) for strength in _STRENGTHS]
-    cost, margins = best_margins(training, features, costs, np.ones(len(targets)))
-    own = Scaling.fit(margins, targets, MARGINS)
+    alone, scores = best_cost(training, features, costs, np.ones(len(targets)))
     if not with_main_effects:
-        return Tuning(cost, own)
+        return alone
     trend, trends = held_out_trends(training)
-    scores = own.of_scores(margins)
 
     def loss(share: float) -> float:
         mixed = log_chances(share * scores + (1 - share) * trends)
@@ -74,26 +76,26 @@ def tune(training: Training, features: Features, with_main_effects: bool) -> Tun
 
     share = min(_SHARES, key=loss)
     last = Scaling.fit(share * scores + (1 - share) * trends, targets, LOG_ODDS)
-    shift = last.factor * (share * own.shift + (1 - share) * trend.shift) + last.shift
-    scaling = Scaling(last.factor * share * own.factor, shift)
-    return Tuning(cost, scaling, last.factor * (1 - share) * trend.factor)
+    shift = last.factor * (share * alone.scaling.shift + (1 - share) * trend.shift) + last.shift
+    scaling = Scaling(last.factor * share * alone.scaling.factor, shift)
+    return replace(alone, scaling=scaling, trend=last.factor * (1 - share) * trend.factor)
 
 
-def best_margins(
+def best_cost(
     training: Training, features: Features, costs: list[Cost], class_weights: np.ndarray
-) -> tuple[Cost, np.ndarray]:
-    """Of these rising costs, the one of least held-out squared hinge loss, and its held-out scores."""
+) -> tuple[Tuning, np.ndarray]:
+    """Of these rising costs, the one of least held-out log loss once it is scaled; and those log-odds."""
     targets, held_out = held_out_targets(training), [rows.table for _, rows in training.inner_folds]
     paths = [svm_path(own.table, features(own), costs, class_weights) for own, _ in training.inner_folds]
-    signs, weights = np.where(targets[int(len(targets) == 2) :] > 0, 1, -1), targets.sum(axis=0)
-    least = np.inf
+    tried: list[tuple[Tuning, np.ndarray]] = []
     for cost, *models in zip(costs, *paths, strict=True):
         margins = np.vstack([*map(Linear.pattern_scores, models, held_out)]).T
-        loss = (np.maximum(1 - signs * margins, 0) ** 2 @ weights).sum()
-        if loss > _CLEARLY_WORSE * least:
+        scaling = Scaling.fit(margins, targets, MARGINS)
+        scores = scaling.of_scores(margins)
+        tried.append((Tuning(cost, scaling, -float(np.vdot(targets, log_chances(scores)))), scores))
+        best = min(tried, key=lambda own: own[0].loss)
+        if tried[-1][0].loss > _CLEARLY_WORSE * best[0].loss:
             break
-        if loss < least:
-            least, best = loss, (cost, margins)
     return best
 
 

@@ -8,12 +8,10 @@ import numpy as np
 from fpc_core.learners.c45.growing import pattern_tree
 from fpc_core.learners.c45.tree import Tree
 from fpc_core.learners.calibration import (
-    MARGINS,
     Features,
-    Scaling,
-    best_margins,
+    Tuning,
+    best_cost,
     blended,
-    held_out_targets,
     tune,
 )
 from fpc_core.learners.linear import Linear, by_class, lean
@@ -70,11 +68,21 @@ def learn(
         return pattern_tree(training.table, itemsets, class_weights)
     if settings.C is not None:
         return fit_svm(training.table, itemsets, Cost(settings.C, relative=False), class_weights)
-    key, features = _inner_features(training, name, tuned_under(settings), itemsets, is_fixed)
-    # Item_FS is there to show what leaving items out does, and the main effects would bring them back.
-    tuning = training.once(("tuning", key), lambda: tune(training, features, name != "Item_FS"))
+    tuning = tuning_for(training, name, settings, itemsets, is_fixed)
     svm = fit_svm(training.table, itemsets, tuning.cost, np.ones(len(class_weights)))
     return blended(svm, training, tuning).shifted(lean(class_weights))
+
+
+def tuning_for(
+    training: Training, name: str, settings: Settings, itemsets: np.ndarray, is_fixed: bool = False
+) -> Tuning:
+    key, features = _inner_features(training, name, tuned_under(settings), itemsets, is_fixed)
+    # Item_FS is there to show what leaving items out does, and the main effects would bring them back.
+    return training.once(("tuning", key), lambda: tune(training, features, name != "Item_FS"))
+
+
+def default_itemsets(training: Training) -> np.ndarray:
+    return training.once("default itemsets", lambda: feature_set(training, "Pat_FS", Settings())[0])
 
 
 def calibrated(
@@ -100,14 +108,8 @@ def calibrated(
         return model, class_weights
     # A given C asks for the plain SVM, as in the paper. Its decisions stand, so the shift is kept apart.
     key, features = _inner_features(training, name, settings, itemsets, is_fixed)
-
-    def fit(cost: Cost) -> Scaling:
-        margins = best_margins(training, features, [cost], class_weights)[1]
-        return Scaling.fit(margins, held_out_targets(training), MARGINS)
-
-    scaling = training.once(
-        ("scaling", key, settings.C, *class_weights), partial(fit, Cost(settings.C, False))
-    )
+    key, costs = ("scaling", key, settings.C, *class_weights), [Cost(settings.C, relative=False)]
+    scaling = training.once(key, lambda: best_cost(training, features, costs, class_weights)[0].scaling)
     return model.scaled(scaling.factor), np.exp(-by_class(scaling.shift[None])[0])
 
 

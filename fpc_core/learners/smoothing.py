@@ -1,5 +1,6 @@
 """Probabilities from the counts in a leaf or under a rule, which were chosen for being pure."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
@@ -84,8 +85,8 @@ def fit_smoothing(inner_folds: Iterable[tuple[Forecast, ItemBits]], class_weight
     def loss(smoothing: Smoothing) -> float:
         logs = np.log(chances(smoothing).clip(1e-12))
         each = (1 - doubt) * logs[np.arange(len(truth)), truth] + doubt * logs.mean(axis=1)
-        # A power flattens even large leaves, so it must earn its place.
-        return _POWER_COST * (1 - smoothing.power) - float(each @ weights)
+        # A power or a great strength flattens even large leaves, so each must earn its place.
+        return _POWER_COST * (1 - smoothing.power) + math.log1p(smoothing.strength) - float(each @ weights)
 
     def shifted(smoothing: Smoothing) -> Smoothing:
         """So that each class is forecast about as often as it comes."""

@@ -12,7 +12,7 @@ from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.boosting import LONGEST, boost, held_out_losses
 from fpc_core.learners.calibration import tune
 from fpc_core.learners.examples import Examples
-from fpc_core.learners.feature_sets import feature_set, learn
+from fpc_core.learners.feature_sets import default_itemsets, learn
 from fpc_core.learners.head import Head
 from fpc_core.learners.linear import Linear, lean, pool
 from fpc_core.learners.svm.fitting import fit_svm
@@ -87,7 +87,7 @@ def fine_recipe(cuts: Any) -> Recipe:
 def fit_ensemble(training: Training, rng: np.random.Generator) -> Linear:
     table, n_classes, settings = training.table, len(training.classes), Settings()
     alike, itemsets = np.ones(n_classes), _pooled_runs(training, rng)
-    default = learn(training, "Pat_FS", settings, feature_set(training, "Pat_FS", settings)[0], alike)
+    default = learn(training, "Pat_FS", settings, default_itemsets(training), alike)
     assert isinstance(default, Linear)
     tuning = tune(training, partial(training.seen_by, itemsets), with_main_effects=False)
     pooled = tuning.scaling.of_model(fit_svm(table, itemsets, tuning.cost, alike))

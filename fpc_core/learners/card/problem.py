@@ -9,10 +9,12 @@ import numpy as np
 from fpc_core.items.condition_parser import ItemReader, read_conditions
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.boosting import LONGEST, held_out_losses
+from fpc_core.learners.feature_sets import default_itemsets, tuning_for
 from fpc_core.learners.training import Training
 from fpc_core.patterns.bitsets import NO_ITEM, ItemBits, pad_itemsets
 from fpc_core.patterns.shortlist import shortlist
 from fpc_core.runtime.lazy import cached_property
+from fpc_core.settings.learning import Settings
 
 Pattern = frozenset[int]
 
@@ -146,14 +148,20 @@ class Problem:
 
 def _taught_gain(training: Training, rng: np.random.Generator) -> float:
     """Synthetic rows take most of the noise out of a gain, unless the teacher itself has found nothing."""
-    losses = held_out_losses(training, 2, rng) + held_out_losses(training, LONGEST, rng)
-    return _TAUGHT_GAIN if losses[0] - min(losses) > _SIGNAL_NATS else _DOUBTED_GAIN
+    unaided = held_out_losses(training, 2, rng)[0]
+    return _TAUGHT_GAIN if unaided - _loss_with_patterns(training, rng) > _SIGNAL_NATS else _DOUBTED_GAIN
 
 
 def _combinations_matter(training: Training, rng: np.random.Generator) -> bool:
-    """Whether boosting does clearly better on held-out rows with patterns than with single items."""
-    alone, joined = (min(held_out_losses(training, length, rng)) for length in (1, LONGEST))
-    return alone - joined > max(_CLEAR_SHARE * alone, _CLEAR_NATS)
+    """Whether held-out rows do clearly better with patterns than with boosting on single items."""
+    alone = min(held_out_losses(training, 1, rng))
+    return alone - _loss_with_patterns(training, rng) > max(_CLEAR_SHARE * alone, _CLEAR_NATS)
+
+
+def _loss_with_patterns(training: Training, rng: np.random.Generator) -> float:
+    """The least held-out loss of the teacher's members."""
+    svm = tuning_for(training, "Pat_FS", Settings(), default_itemsets(training)).loss
+    return min(svm, *held_out_losses(training, 2, rng), *held_out_losses(training, LONGEST, rng))
 
 
 def _lone_items(training: Training, least_rows: int) -> np.ndarray:

@@ -47,6 +47,14 @@ def grow_quickly(card: Card, most: int) -> Card:
     return card
 
 
+def regrown(card: Card) -> Card:
+    """Grown to twice its size and cut back, if that fits better. Some lines only pay once others are in."""
+    other = grow_quickly(card, 2 * len(card.patterns))
+    while len(other.patterns) > len(card.patterns):
+        other = other.without_weakest()
+    return other if other.loss < card.loss else card
+
+
 def pruned(card: Card) -> Card:
     """Without the lines that later ones have made needless."""
     while card.patterns:
