@@ -74,7 +74,9 @@ def test_stated_and_true_rates_agree_in_every_tenth_of_a_rare_class(model):
     new, _, chance = loans(5000, 1)
     stated = clone(model).fit(*loans(6000, 0)[:2]).predict_proba(new)[:, 1]
     for tenth in np.array_split(np.argsort(stated, kind="stable"), 10):
-        assert stated[tenth].mean() == pytest.approx(chance[tenth].mean(), rel=0.2, abs=0.02)
+        rate = chance[tenth].mean()
+        error = np.sqrt(rate * (1 - rate) / 600)  # Of a rate in a tenth of the training rows.
+        assert stated[tenth].mean() == pytest.approx(rate, abs=2.5 * error + 0.01)
 
 
 def test_a_smooth_effect_costs_little_beside_a_logistic_regression():
