@@ -11,7 +11,7 @@ from fpc_core.ui.components import live
 from fpc_core.ui.panels import sidebar
 from fpc_core.ui.state import inputs, link, tab, workspace
 from fpc_core.ui.state.groups import LINK
-from fpc_core.ui.state.view import complaints, opening_view
+from fpc_core.ui.state.view import complaints, opening_view, parameter
 from fpc_core.ui.state.visitor import STORE, visitor
 from fpc_core.web import WEB
 
@@ -35,13 +35,18 @@ def run() -> None:
                 text.warning(complaint)
     if name != "learn":  # A lesson brings its own data and controls.
         with st.sidebar:
-            sidebar.draw(with_sliders=name != "explore")
+            sidebar.draw(with_sliders=_needs_sliders(name))
     try:
         with st.container(key="page_body"):
             page.run()
     except FPCError as error:
         text.error(error)
     link.write()
+
+
+def _needs_sliders(page: str) -> bool:
+    """Explore has its own, and they change nothing on Data or in most of Findings."""
+    return parameter("question") == "patterns" if page == "findings" else page not in ("explore", "data")
 
 
 def warm_up() -> None:

@@ -80,9 +80,9 @@ def verdict(found: Verdict) -> None:
     box = {"help": st.success, "hurt": st.error, "unclear": st.info}[found.outcome]
     lead, rest = found.comparison.split(":", 1)
     rest = rest.replace("p = ", "p&nbsp;=&nbsp;").replace("p < ", "p&nbsp;<&nbsp;")
-    box(f"**{lead}:** {rest} {text.literal(found.baseline)}")
-    if found.caution:
-        text.warning(found.caution)
+    box(f"**{lead}:** {rest} {text.literal(f'{found.drift} {found.baseline}')}")
+    if doubts := f"{found.leak} {found.caution}".strip():
+        text.warning(doubts)
 
 
 def download(

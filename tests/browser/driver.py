@@ -105,16 +105,6 @@ def act(page, action):
     return page
 
 
-def slider(page, label):
-    return page.get_by_role("slider", name=label)
-
-
-def slide(page, label, steps):
-    for _ in range(abs(steps)):
-        act(page, lambda: slider(page, label).press("ArrowRight" if steps > 0 else "ArrowLeft"))
-    return settle(page)
-
-
 def choose(page, label, option, wait=True):
     box = page.get_by_role("combobox", name=label)
     entry = page.get_by_role("option", name=option, exact=True)

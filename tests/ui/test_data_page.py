@@ -80,3 +80,10 @@ def test_rows_that_were_kept_together_are_named_and_can_be_shuffled():
     assert any("stay together" in caption.value for caption in app.caption)
     assert press(app, "Shuffle rows").session_state["loaded file"].study.split_columns.groups is None
     assert not any("stay together" in caption.value for caption in app.caption)
+
+
+def test_a_choice_about_one_table_never_reaches_the_next():
+    app = open_page(data="iris")
+    named(app.selectbox, "Role").set_value("ignored")
+    view = put(app, "selectbox", "Data", "wine").session_state["view"]
+    assert (view.data, view.table.roles) == ("wine", None)

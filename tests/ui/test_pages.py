@@ -1,10 +1,12 @@
 """Every page with no browser: at the ends of its controls, and on awkward data."""
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from fpc_core.evaluation.comparing.methods import METHODS
 from fpc_core.ui.text import literal
-from tests.ui.app import finish, go_to, named, open_page, press, put
+from tests.ui.app import finish, go_to, named, open_page, press, put, with_table
 
 PAGES = ["explore", "data", "tune", "compare", "rules", "predict"]
 
@@ -64,3 +66,13 @@ def test_compare_leads_to_where_a_method_goes_wrong():
     app = open_page("compare", data="table-30-10-20-40", method="tree", without=others, folds="2")
     app.session_state["compare_tab"] = "Errors"
     assert named(press(finish(app), "Where does it").selectbox, "Findings about").value == "method:tree"
+
+
+def test_compares_verdict_names_a_column_that_gives_the_answer_away():
+    rng = np.random.default_rng(0)
+    left = rng.choice(["yes", "no"], 200)
+    table = pd.DataFrame(
+        {"fee": rng.normal(size=200), "closed": np.where(left == "yes", "a", "b"), "left": left}
+    )
+    app = with_table(table, "compare", without=",".join(METHODS), folds="2")
+    assert any("“closed” all but gives the answer away. Without it" in own.value for own in app.warning)
