@@ -81,6 +81,15 @@ def test_a_numeric_target_is_cut_as_in_training():
     assert report.metrics["accuracy"] == right.mean()
 
 
+def test_rows_from_a_third_of_the_stores_have_drifted():
+    rng = np.random.default_rng(0)
+    stores = rng.integers(0, 30, 4000)
+    X = pd.DataFrame({"store": [f"shop {at}" for at in stores]})
+    model = PatternClassifier().fit(X[:3000], rng.random(3000) < stores[:3000] / 30)
+    assert score_report(model, X[3000:][stores[3000:] % 3 == 0][:100]).drifted == ["store"]
+    assert [score_report(model, X[3000:][:size]).drifted for size in (10, 30, 100, 1000)] == [[]] * 4
+
+
 def test_drift_is_named_where_it_is_and_not_where_it_is_not(model):
     assert not any(codes(model, customers(size, seed)) for size in (1, 8, 40, 900) for seed in (1, 2, 3))
     rows = customers(300, 1)
@@ -114,10 +123,10 @@ def test_rows_that_are_equal_by_nature_are_not_taken_for_training_rows():
 
 @pytest.mark.parametrize("kind", [PatternClassifier, C45Classifier, RuleClassifier])
 def test_a_saved_threshold_acts_in_every_way_of_scoring(kind, tmp_path, capsys):
-    model, rows = fitted(kind(focus="Yes", threshold=0.2), customers(400, 0)), customers(100, 1)
+    model, rows = fitted(kind(focus="Yes", threshold=0.09), customers(400, 0)), customers(100, 1)
     chance = model.predict_proba(rows)[:, 1]
-    expected = np.where(chance >= 0.2, "Yes", "No").tolist()
-    assert ((chance >= 0.2) & (chance < 0.5)).any()
+    expected = np.where(chance >= 0.09, "Yes", "No").tolist()
+    assert ((chance >= 0.09) & (chance < 0.5)).any() and (chance < 0.09).any()
     assert model.predict(rows).tolist() == predict_table(model, rows)["prediction"].tolist() == expected
     assert model.explain(rows).groupby("row")["prediction"].first().tolist() == expected
 
@@ -127,7 +136,7 @@ def test_a_saved_threshold_acts_in_every_way_of_scoring(kind, tmp_path, capsys):
     main(command)
     output = capsys.readouterr()
     assert pd.read_csv(io.StringIO(output.out))["prediction"].tolist() == expected
-    assert f"Accuracy {(rows['churn'] == expected).mean():.1%}" in output.err and "0.2 up" in output.err
+    assert f"Accuracy {(rows['churn'] == expected).mean():.1%}" in output.err and "0.09 up" in output.err
     main([*command, "--threshold", "0"])
     assert set(pd.read_csv(io.StringIO(capsys.readouterr().out))["prediction"]) == {"Yes"}
 
