@@ -42,11 +42,11 @@ from .patterns.pattern_set import Patterns as Patterns
 from .patterns.selection import Selection as Selection
 from .patterns.selection import select_patterns as select_patterns
 from .settings.learning import Settings as Settings
+from .study.questions import find_differences as find_differences
+from .study.questions import find_errors as find_errors
+from .study.questions import find_segments as find_segments
 from .study.shortcuts import compare as compare
 from .study.shortcuts import tune as tune
 from .study.study import Study as Study
 
 __version__: str
-from .study.questions import find_differences as find_differences
-from .study.questions import find_errors as find_errors
-from .study.questions import find_segments as find_segments
