@@ -16,7 +16,7 @@ _POWERS = (1.0, 0.85, 0.7, 0.55, 0.4, 0.2)
 _ENOUGH_HELD_OUT = 2000
 _STEADYING_ROWS = 20
 _KNOTS, _BEND_RIDGE = np.arange(-6.0, 7), 10.0
-_POWER_COST, _BEND_COST = 2.0, 3.0  # In nats, to earn on the held-out rows.
+_BEND_COST = 3.0  # In nats, to earn on the held-out rows.
 
 
 @dataclass(frozen=True)
@@ -85,8 +85,8 @@ def fit_smoothing(inner_folds: Iterable[tuple[Forecast, ItemBits]], class_weight
     def loss(smoothing: Smoothing) -> float:
         logs = np.log(chances(smoothing).clip(1e-12))
         each = (1 - doubt) * logs[np.arange(len(truth)), truth] + doubt * logs.mean(axis=1)
-        # A power or a great strength flattens even large leaves, so each must earn its place.
-        return _POWER_COST * (1 - smoothing.power) + math.log1p(smoothing.strength) - float(each @ weights)
+        # A great strength flattens even large leaves, so it must earn its place.
+        return math.log1p(smoothing.strength) - float(each @ weights)
 
     def shifted(smoothing: Smoothing) -> Smoothing:
         """So that each class is forecast about as often as it comes."""
@@ -94,11 +94,13 @@ def fit_smoothing(inner_folds: Iterable[tuple[Forecast, ItemBits]], class_weight
         ratios = (actual + _STEADYING_ROWS) / (weights @ chances(smoothing) + _STEADYING_ROWS)
         return replace(smoothing, shifts=tuple((ratios * smoothing.shifts).tolist()))
 
-    best = Smoothing()
+    # A power flattens large leaves too. Two classes with rows to spare can be bent instead.
+    powers = _POWERS[:1] if len(class_weights) == 2 and weights.sum() >= _ENOUGH_HELD_OUT else _POWERS
+    best = Smoothing(power=max(powers[-1], 0.7))
     for _ in range(2):
         best = min((replace(best, strength=value) for value in _STRENGTHS), key=loss)
         best = min(best, shifted(best), key=loss)
-        best = min((replace(best, power=value) for value in _POWERS), key=loss)
+        best = min((replace(best, power=value) for value in powers), key=loss)
         best = min(best, shifted(best), key=loss)
     if len(class_weights) > 2:
         return best
