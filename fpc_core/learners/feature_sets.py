@@ -14,7 +14,7 @@ from fpc_core.learners.calibration import (
     blended,
     tune,
 )
-from fpc_core.learners.linear import Linear, by_class, lean
+from fpc_core.learners.linear import Linear, by_class, weight_shift
 from fpc_core.learners.smoothing import fit_smoothing
 from fpc_core.learners.svm.fitting import Cost, fit_svm
 from fpc_core.learners.training import Training
@@ -70,7 +70,7 @@ def learn(
         return fit_svm(training.table, itemsets, Cost(settings.C, relative=False), class_weights)
     tuning = tuning_for(training, name, settings, itemsets, is_fixed)
     svm = fit_svm(training.table, itemsets, tuning.cost, np.ones(len(class_weights)))
-    return blended(svm, training, tuning).shifted(lean(class_weights))
+    return blended(svm, training, tuning).shifted(weight_shift(class_weights))
 
 
 def tuning_for(

@@ -33,11 +33,8 @@ class Slopes:
     weights: np.ndarray = field(default_factory=lambda: np.empty((0, 1)))
 
     def offsets(self, rows: Rows | Training) -> np.ndarray:
-        """As rows by features."""
-        return self.offsets_of(np.array([rows.values(at) for at in self.features]).reshape(-1, len(rows))).T
-
-    def offsets_of(self, values: np.ndarray) -> np.ndarray:
-        """As features by rows, which `values` are too. A missing value has none."""
+        """As features by rows. A missing value has none."""
+        values = np.array([rows.values(at) for at in self.features]).reshape(-1, len(rows))
         offsets = values.clip(self.low[:, None], self.high[:, None]) - self.centre[:, None]
         return np.where(np.isnan(offsets), 0, offsets)
 
@@ -106,7 +103,7 @@ class Linear(Head):
     def scores(self, rows: Rows | Training) -> np.ndarray:
         scores = self.pattern_scores(rows.table)
         # Term by term, so that a row's score does not depend on the rows scored with it.
-        for offsets, weights in zip(self.slopes.offsets(rows).T, self.slopes.weights, strict=True):
+        for offsets, weights in zip(self.slopes.offsets(rows), self.slopes.weights, strict=True):
             scores += offsets[:, None] * weights
         # Equal totals must give equal scores, in whatever order their lines were added.
         return scores if self.scale is None else self.in_points(scores) * self.scale
@@ -189,7 +186,7 @@ class Linear(Head):
             names = [describe(items[item] for item in ids[case]) for case in cases]
             yield codes, names, cases @ toward(self.weights[group])
         slopes = self.slopes
-        for at, offsets, weights in zip(slopes.features, slopes.offsets(rows).T, slopes.weights, strict=True):
+        for at, offsets, weights in zip(slopes.features, slopes.offsets(rows), slopes.weights, strict=True):
             codes, distinct = pd.factorize(offsets)
             name = rows.vocabulary.features[at].name
             names = [f"{name} {'above' if offset > 0 else 'below'} its average" for offset in distinct]
@@ -209,7 +206,7 @@ class Linear(Head):
         amounts = np.zeros((len(used), len(self.intercept), len(rows)))
         add_pattern_shares(amounts, rows.table, self.itemsets, places, self.weights, credit, -rates)
         slopes = self.slopes
-        for at, offsets, weights in zip(slopes.features, slopes.offsets(rows).T, slopes.weights, strict=True):
+        for at, offsets, weights in zip(slopes.features, slopes.offsets(rows), slopes.weights, strict=True):
             amounts[np.searchsorted(used, at)] += weights[:, None] * offsets
         average = self.intercept + np.where(is_item.any(axis=1), rates, 1) @ self.weights
         both_ways = np.concatenate([-amounts, amounts], axis=1) if len(average) == 1 else amounts
@@ -266,7 +263,7 @@ def by_class(scores: np.ndarray) -> np.ndarray:
     return np.column_stack([np.zeros(len(scores)), scores]) if scores.shape[1] == 1 else scores
 
 
-def lean(class_weights: np.ndarray) -> np.ndarray:
+def weight_shift(class_weights: np.ndarray) -> np.ndarray:
     """What class weights add to the intercept: they multiply the odds, and change nothing else."""
     logs = np.log(class_weights)
     return np.diff(logs) if len(logs) == 2 else logs - logs.min()

@@ -30,7 +30,7 @@ def _fit(training: Training) -> Linear:
     some = training.sample(min(_MOST_ROWS, _MOST_WORK // n_weights**2))
     table, weights = some.table, some.weights
     slopes = _centred(training.numeric[numbers], some.numbers[numbers], weights)
-    offsets = slopes.offsets_of(some.numbers[numbers])
+    offsets = slopes.offsets(some)
     # Two standard deviations count as a flag's 0 to 1, so that one ridge suits both.
     spread = 2 * np.sqrt(offsets**2 @ weights / weights.sum())[:, None]
     spread[spread == 0] = 1

@@ -102,15 +102,9 @@ class Training:
     def source(self) -> Patterns:
         return no_patterns(self.table, self.vocabulary.items, self.classes)
 
-    def take(self, rows: np.ndarray, labels: np.ndarray | None = None) -> "Training":
-        """Some of the rows, with the same items."""
-        return self._on(rows, self.table.take(rows, labels))
-
     def part(self, rows: np.ndarray, weights: np.ndarray | None) -> "Training":
-        """As `take`, with these weights in place of the rows' own."""
-        return self._on(rows, replace(self.table, weights=None).take(rows, weights=weights))
-
-    def _on(self, rows: np.ndarray, table: ItemBits) -> "Training":
+        """Some of the rows, with the same items, and with these weights in place of their own."""
+        table = replace(self.table, weights=None).take(rows, weights=weights)
         numbers = self.numeric, self.numbers.take(rows, axis=1)
         return Training(self.vocabulary, table, self.classes, self.split.take(rows), numbers)
 

@@ -58,11 +58,7 @@ class C45Classifier(TableClassifier):
         focus: Any = None,
         threshold: float | None = None,
     ) -> None:
-        self.confidence = confidence
-        self.min_rows = min_rows
-        self.roles = roles
-        self.focus = focus
-        self.threshold = threshold
+        self.store_arguments(locals())
 
     def _fit_head(self, examples: Examples) -> tuple[Vocabulary, Head]:
         check_whole("min_rows", self.min_rows)

@@ -14,7 +14,7 @@ from fpc_core.learners.calibration import tune
 from fpc_core.learners.examples import Examples
 from fpc_core.learners.feature_sets import default_itemsets, learn
 from fpc_core.learners.head import Head
-from fpc_core.learners.linear import Linear, lean, pool
+from fpc_core.learners.linear import Linear, pool, weight_shift
 from fpc_core.learners.svm.fitting import fit_svm
 from fpc_core.learners.training import Training
 from fpc_core.models.base import ScoringClassifier
@@ -64,19 +64,14 @@ class PatternEnsembleClassifier(ScoringClassifier):
         focus: Any = None,
         threshold: float | None = None,
     ) -> None:
-        self.class_weight = class_weight
-        self.cuts = cuts
-        self.random_state = random_state
-        self.roles = roles
-        self.focus = focus
-        self.threshold = threshold
+        self.store_arguments(locals())
 
     def _fit_head(self, examples: Examples) -> tuple[Vocabulary, Head]:
         check_whole("random_state", self.random_state, 0)
         examples, self.notes_ = examples.at_most(_MAX_ROWS)
         training = examples.canonical(fine_recipe(self.cuts))[1]
         head = fit_ensemble(training, np.random.default_rng(self.random_state))
-        return training.vocabulary, head.shifted(lean(self.class_weights_)).tallied(training.table)
+        return training.vocabulary, head.shifted(weight_shift(self.class_weights_)).tallied(training.table)
 
 
 def fine_recipe(cuts: Any) -> Recipe:
@@ -109,7 +104,7 @@ def _pooled_runs(training: Training, rng: np.random.Generator) -> np.ndarray:
     for _ in range(_RUNS):
         rows = rng.choice(table.n_rows, min(math.ceil(0.7 * table.n_rows), _RUN_ROWS), replace=False)
         among = np.sort(rng.choice(items, min(len(items), _RUN_ITEMS), replace=False))
-        source = training.take(np.sort(rows)).source
+        source = training.part(rows, None if table.weights is None else table.weights[rows]).source
         found = mine(
             source, 0.05, per_class=True, kind="minimal", max_length=3, max_patterns=10**5, among=among
         )

@@ -91,27 +91,7 @@ class RuleClassifier(TableClassifier):
         focus: Any = None,
         threshold: float | None = None,
     ) -> None:
-        self.min_support = min_support
-        self.min_confidence = min_confidence
-        self.per_class = per_class
-        self.search = search
-        self.pessimistic = pessimistic
-        self.general_first = general_first
-        self.chi_squared = chi_squared
-        self.coverage = coverage
-        self.cover_times = cover_times
-        self.max_rules = max_rules
-        self.final_cut = final_cut
-        self.rule_cost = rule_cost
-        self.voting = voting
-        self.max_length = max_length
-        self.max_patterns = max_patterns
-        self.binning = binning
-        self.n_bins = n_bins
-        self.cuts = cuts
-        self.roles = roles
-        self.focus = focus
-        self.threshold = threshold
+        self.store_arguments(locals())
 
     @classmethod
     def preset(cls, name: str, **changes: Any) -> Self:

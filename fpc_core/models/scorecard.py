@@ -76,16 +76,7 @@ class ScorecardClassifier(ScoringClassifier):
         focus: Any = None,
         threshold: float | None = None,
     ) -> None:
-        self.max_patterns = max_patterns
-        self.max_length = max_length
-        self.without_lines = without_lines
-        self.without_columns = without_columns
-        self.class_weight = class_weight
-        self.cuts = cuts
-        self.random_state = random_state
-        self.roles = roles
-        self.focus = focus
-        self.threshold = threshold
+        self.store_arguments(locals())
 
     def points(self, X: Any) -> np.ndarray:
         """Each row's total: one whole number or, with three or more classes, one for each."""

@@ -30,7 +30,7 @@ def drafts(problem: Problem, sizes: Sequence[int], rng: np.random.Generator) -> 
         return [_Lists(problem).filled([own[:size] for own in lists]).draft() for size in sizes]
     steps = [Card(problem)]
     steps += grow(steps[0], sizes[-1])
-    if problem.limits.is_tangled and len(steps) > sizes[-1]:
+    if problem.limits.has_interactions and len(steps) > sizes[-1]:
         steps[-1] = regrown(steps[-1])
     cards = [pruned(steps[min(size, len(steps) - 1)]) for size in sizes]
     return [Draft(card.patterns, card.fitted.weights) for card in cards]

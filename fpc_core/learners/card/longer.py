@@ -11,9 +11,9 @@ from fpc_core.patterns.bitsets import pad_itemsets
 
 _BEAM_WORDS = 150_000  # The work for one level of the search, which sets the beam's width.
 _NARROWEST, _WIDEST = 6, 64
-# Nominees of each length from each half, and the z that confirms one. Most are noise, unless the table is
-# tangled: then each of many may say little until the others are on the card.
-_WARY, _TANGLED = (2, 2.5), (32, 0.5)
+# Nominees of each length from each half, and the z that confirms one. Most are noise, unless the table has
+# interactions: then each of many may say little until the others are on the card.
+_NOMINEES, _LEAST_Z = {False: 2, True: 32}, {False: 2.5, True: 0.5}
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def _search(card: Card, half: int) -> list[Nominee]:
         gains = pulls**2 / (np.maximum(bends * (1 - bends / totals), 0) + RIDGE)
         best = _best_extensions(gains.sum(axis=0), beam, limits, width)
         fresh = [pattern for pattern in best if length > 1 and _is_worth_a_test(pattern, card)]
-        for pattern in fresh[: (_TANGLED if limits.is_tangled else _WARY)[0]]:
+        for pattern in fresh[: _NOMINEES[limits.has_interactions]]:
             column = int(gains[:, *best[pattern]].argmax())
             found.append(Nominee(pattern, half, column, bool(pulls[column, *best[pattern]] > 0)))
         beam = list(best)
@@ -104,7 +104,7 @@ def is_confirmed(card: Card, nominee: Nominee) -> bool:
     outcomes, offset = _outcomes(card, rows)[nominee.column], np.log(chances / (1 - chances))
     targets = np.vstack([1 - outcomes, outcomes]) * card.problem.halves[1 - nominee.half, rows]
     pattern = nominee.pattern
-    least_z = (_TANGLED if card.problem.limits.is_tangled else _WARY)[1]
+    least_z = _LEAST_Z[card.problem.limits.has_interactions]
     singles = [frozenset([item]) for item in sorted(pattern)]
     for part in singles[:1] if len(pattern) == 2 else [pattern - single for single in singles]:
         terms = pad_itemsets([*dict.fromkeys([frozenset(), *singles, part]), pattern])

@@ -12,7 +12,7 @@ from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.card.drafts import MOST_CLASSES_ON_ONE_LIST
 from fpc_core.learners.card.problem import Problem
 from fpc_core.learners.card.round_cuts import Line
-from fpc_core.learners.linear import Linear, Tally, lean
+from fpc_core.learners.linear import Linear, Tally, weight_shift
 from fpc_core.learners.logistic import log_chances
 from fpc_core.patterns.bitsets import pad_itemsets
 
@@ -31,7 +31,7 @@ def points_card(
         # Only differences between classes count, so a middling class can have no points.
         weights = weights - np.sort(weights, axis=1)[:, (problem.width - 1) // 2, None]
     scale, whole, base = _rounded(weights, design, problem.targets)
-    base = np.rint((base + lean(class_weights)) / scale)
+    base = np.rint((base + weight_shift(class_weights)) / scale)
     points: Points = {}
     for own in np.eye(problem.width) if problem.width > MOST_CLASSES_ON_ONE_LIST else [1]:
         for line, worth in _in_ranges(dict(zip(lines, whole * own, strict=True)), reader).items():

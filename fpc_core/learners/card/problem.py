@@ -56,7 +56,7 @@ class Limits:
     max_length: int
     least_rows: int
     least_gain: float  # In nats, for a line to earn its place.
-    is_tangled: bool  # Whether combinations are known to matter in this table.
+    has_interactions: bool  # Whether combinations are known to matter in this table.
 
     @classmethod
     def of(
@@ -74,9 +74,9 @@ class Limits:
         plain = np.flatnonzero([item.test != "differs" for item in vocabulary.items])
         alone = np.intersect1d(_lone_items(training, least_rows), plain)
         joinable = np.intersect1d(shortlist(training.source, _JOINABLE), plain)
-        is_tangled = is_taught and max_length > 1 and _combinations_matter(training, rng)
+        has_interactions = is_taught and max_length > 1 and _combinations_matter(training, rng)
         return cls(
-            vocabulary, table, alone, joinable, dropped, max_length, least_rows, least_gain, is_tangled
+            vocabulary, table, alone, joinable, dropped, max_length, least_rows, least_gain, has_interactions
         )
 
     def allow(self, pattern: Pattern) -> bool:
