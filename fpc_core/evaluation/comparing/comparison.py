@@ -264,6 +264,10 @@ def _verdict(folds: Folds, result: Comparison, settings: Settings, lowest: float
     verdict = reach_verdict(
         patterns, items, guess.measure(metric, focus), metric, settings.classifier, result.notes
     )
+    is_estimate = not np.array_equal(folds.tested.blocks, folds.tested.folds)
+    if verdict.is_on_later_rows and not is_estimate:
+        latest = result._scores[names[0]].answers.by_fold(metric, focus)[-1]
+        verdict = replace(verdict, latest=None if np.isnan(latest) else float(latest))
     if not folds.leaks:
         return verdict
     variant = METHODS[names[0]], settings, lowest, None, METRICS[metric].needs_probabilities

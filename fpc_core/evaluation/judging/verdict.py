@@ -38,6 +38,8 @@ class Verdict:
         Reasons why the scores may be too high.
     is_on_later_rows : bool
         Whether the folds were put in time order, because shuffled ones would flatter.
+    latest : float or None
+        Then also the score of Pat_FS on the last fold, since a mean over folds hides a recent change.
     giveaways, without : tuple of str, float
         Columns that all but give the class away, and the score of Pat_FS without them.
     """
@@ -57,6 +59,7 @@ class Verdict:
     beats_majority: bool = True
     cautions: tuple[str, ...] = ()
     is_on_later_rows: bool = False
+    latest: float | None = None
     giveaways: tuple[str, ...] = ()
     without: float | None = None
 
@@ -95,9 +98,9 @@ class Verdict:
     def drift(self) -> str:
         if not self.is_on_later_rows or math.isnan(self.patterns):
             return ""
-        return (
-            f"Expect {METRICS[self.metric].text(self.patterns)} on later rows; shuffled rows would flatter."
-        )
+        text = METRICS[self.metric].text
+        latest = "" if self.latest is None else f" (the latest fold scores {text(self.latest)})"
+        return f"Expect {text(self.patterns)} on later rows{latest}; shuffled rows would flatter."
 
     @property
     def leak(self) -> str:
