@@ -9,7 +9,8 @@ from fpc_core.data.source import Source
 from fpc_core.data.table import Table, column_name
 from fpc_core.items.inputs import with_roles
 from fpc_core.messages.errors import FPCError
-from fpc_core.messages.wording import quote
+from fpc_core.messages.notes import Note
+from fpc_core.messages.wording import listing, quote
 from fpc_core.models.choice import ModelSettings
 from fpc_core.models.registry import MODELS, make_model
 from fpc_core.patterns.starting_settings import usual_settings
@@ -107,6 +108,17 @@ class OpenWorkspace:
     def training_study(self) -> Study:
         """Cross-validates on the training rows, whether or not there is a test table."""
         return self.changed(self.wanted, test_file=None).study if self.test_file else self.study
+
+    @property
+    def warnings(self) -> tuple[Note, ...]:
+        """For a page or command with no verdict, which would name the same columns."""
+        if not (names := self.study.giveaways):
+            return self.data.warnings
+        text = (
+            f"The target is given away by {listing(names)}. "
+            "Ignore any column that is not known before the target is."
+        )
+        return *self.data.warnings, Note("giveaway", text, is_warning=True)
 
     @cached_property
     def usual_settings(self) -> Settings:

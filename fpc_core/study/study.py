@@ -141,6 +141,11 @@ class Study:
         """The names of the columns that give the `groups`, `order` and `counts`; None where none does."""
         return self._design.columns
 
+    @property
+    def giveaways(self) -> tuple[str, ...]:
+        """The columns that all but give the class away, which every verdict names."""
+        return self._design.leaks()
+
     @cached_property
     def starting_settings(self) -> Settings:
         """The settings that apply where none are given."""

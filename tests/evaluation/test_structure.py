@@ -7,7 +7,10 @@ import pandas as pd
 import pytest
 
 from fpc_core import Study, load_sample, prepare, read_table
+from fpc_core.data.source import Source
 from fpc_core.messages.notes import find_note
+from fpc_core.study.opening import OpenWorkspace
+from fpc_core.study.workspace import Workspace
 from tests.evaluation.judging_tables import churn, dated, drifting, noise, visits
 
 NUMBERS = np.arange(150)
@@ -161,6 +164,15 @@ def test_the_verdict_on_a_drifting_table_is_that_of_later_rows():
     assert "“date”" in find_note(found.notes, "later_rows") and "later" not in str(shuffled.verdict)
 
 
+def test_a_rule_that_flips_only_lately_is_drift_and_the_verdict_shows_it():
+    X, day, rng = dated(600)
+    y = (X["a"] + rng.normal(0, 0.3, 600) > 0) ^ (day >= 0.85 * 365)
+    result = Study(X, y, folds=6).evaluate()
+    latest = result.by_fold().iloc[0, -1]
+    assert result.verdict.latest == latest < 0.2 and result.verdict.patterns > 0.7
+    assert f"on later rows (the latest fold scores {latest:.1%})" in str(result.verdict)
+
+
 @pytest.mark.parametrize(
     "written", [lambda dates: dates.dt.to_period("Q").astype(str), lambda dates: dates.dt.strftime("%m/%Y")]
 )
@@ -206,6 +218,18 @@ def test_a_column_that_gives_the_answer_away_is_named_with_the_score_without_it(
     )
     assert leaky.giveaways == ("after",) and leaky.without == excluded.patterns < 0.85
     assert "“after” all but gives the answer away" in str(leaky) and "away" not in str(excluded)
+
+
+@pytest.mark.parametrize("others_tell", [False, True])
+def test_pages_and_commands_warn_of_the_columns_that_the_verdict_names(others_tell):
+    """A column that parts the classes is no leak if the others, together, do as well."""
+    X, y = noise(200, 0, n_columns=3)
+    y = (X[0] == X[1]).astype(int) if others_tell else y
+    file = Source("table.csv", X.add_prefix("x").assign(after=y, y=y).to_csv(index=False).encode())
+    work = OpenWorkspace(Workspace(choices={"target": "y", "folds": "2"}), file)
+    assert work.study.evaluate().verdict.giveaways == (() if others_tell else ("after",))
+    added = work.warnings[len(work.data.warnings) :]
+    assert ["given away by “after”" in text for text in added] == ([] if others_tell else [True])
 
 
 def test_a_giveaway_may_be_the_only_column():
