@@ -28,6 +28,7 @@ OURS: dict[str, Callable[[], Any]] = {
     "scorecard": ScorecardClassifier,
     "rules": RuleClassifier,
 }
+GROUPS = {"field": datasets.FIELD, "unseen": datasets.UNSEEN}
 HOLD_OUT_FROM = 15_000
 MEASURES = {
     "AUC": ("AUC, %", ".1f"),
@@ -91,13 +92,27 @@ def with_means(table: pd.DataFrame, two_class: list[str]) -> pd.DataFrame:
         "suite without monks-2": [name for name in datasets.SUITE if name != "monks-2"],
         "others": datasets.OTHERS,
         "small, noisy, numeric": datasets.NOISY,
-        "field": datasets.FIELD,
-        "unseen": datasets.UNSEEN,
+        **GROUPS,
     }
     parts = {title: table[table.index.isin(names)] for title, names in groups.items()}
     means = {f"**mean, {title} ({len(part)})**": part.mean(skipna=False) for title, part in parts.items()}
     whole = pd.concat([table, pd.DataFrame(means).T]).rename_axis("data")
     return whole.dropna(how="all").dropna(how="all", axis=1)
+
+
+def beside_best_peer(measured: pd.DataFrame) -> pd.DataFrame:
+    """For each group of field tables, our models against whichever peer is best on each table."""
+    areas, losses, rows = measured["AUC"].unstack(), measured["log loss"].unstack(), {}
+    ours, peers = areas.columns.intersection(list(OURS)), areas.columns.intersection(list(PEERS))
+    for group, names in GROUPS.items():
+        for model in ours if len(peers) and set(names) <= set(areas.index) else ():
+            ratios = losses.loc[names, model] / losses.loc[names, peers].min(axis=1)
+            rows[f"{group}, {model}"] = {
+                "mean AUC less the best peers'": (areas[model] - areas[peers].max(axis=1))[names].mean(),
+                "log loss ÷ best peer's, mean": ratios.mean(),
+                "at worst": ratios.max(),
+            }
+    return pd.DataFrame(rows).T
 
 
 def main() -> None:
@@ -109,8 +124,7 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="a folder of results: what it holds is not run again")
     parser.add_argument("--n-jobs", type=int, default=-1)
     options = parser.parse_args()
-    groups = {"field": datasets.FIELD, "unseen": datasets.UNSEEN}
-    names = dict.fromkeys(name for given in options.sets for name in groups.get(given, [given]))
+    names = dict.fromkeys(name for given in options.sets for name in GROUPS.get(given, [given]))
     results, two_class = {}, []
     with Parallel(options.n_jobs) as pool:
         for name in tqdm(datasets.available(options.folder, list(names))):
@@ -124,6 +138,7 @@ def main() -> None:
     measured = pd.DataFrame(results).T
     for measure, (title, digits) in MEASURES.items():
         print_table(title, with_means(measured[measure].unstack(sort=False), two_class), digits)
+    print_table("Beside the best peer on each table", beside_best_peer(measured), ".3f")
 
 
 if __name__ == "__main__":

@@ -51,9 +51,9 @@ def main() -> None:
         scale = pd.DataFrame({f"{n:,} rows": pool.submit(at_scale, n).result() for n in (10**5, 10**6)}).T
     print_table("Twenty columns", scale.assign(growth=scale["seconds"] / scale["seconds"].iloc[0]), ".2f")
 
-    names = datasets.available(options.folder, ["adult", "letter"])
+    names = datasets.available(options.folder, ["iris", "wine", "austral", "german", "adult", "letter"])
     results = {name: beside_forest(*datasets.load(options.folder, name)) for name in names}
-    print_table("PatternClassifier, and 200 trees on every core", pd.DataFrame(results).T, ".2f")
+    print_table("PatternClassifier, and 200 trees on every core", pd.DataFrame(results).T, ".3f")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from fpc_core.items.condition_parser import ItemReader
 from fpc_core.items.inputs import with_roles
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.blas import one_blas_thread
-from fpc_core.learners.card.augmentation import SYNTHETIC_ROWS, blends, with_synthetic
+from fpc_core.learners.card.augmentation import blends, with_synthetic
 from fpc_core.learners.card.drafts import drafts
 from fpc_core.learners.card.points import points_card
 from fpc_core.learners.card.problem import Dropped, Limits, Problem
@@ -29,7 +29,7 @@ from fpc_core.models.base import ScoringClassifier
 from fpc_core.models.ensemble import fine_recipe, fit_ensemble
 from fpc_core.settings.checks import check_whole
 
-_MAX_ROWS = 20_000
+_MAX_ROWS, _TAUGHT_UNDER = 20_000, 3000
 _MAX_TAUGHT_CELLS = 15_000  # Rows times classes. Past this the teacher takes longer than it is worth.
 
 
@@ -140,7 +140,7 @@ class ScorecardClassifier(ScoringClassifier):
         )
         rng = np.random.default_rng(self.random_state)
         targets = one_hot(labels, len(weights), examples.weights)
-        is_taught = targets.sum() < SYNTHETIC_ROWS and targets.sum() * len(targets) <= _MAX_TAUGHT_CELLS
+        is_taught = targets.sum() < _TAUGHT_UNDER and targets.sum() * len(targets) <= _MAX_TAUGHT_CELLS
         if is_taught:
             teacher, synthetic = fit_ensemble(training, rng), blends(training, frame, rng)
             targets = with_synthetic(targets, teacher.probabilities(Rows(vocabulary, synthetic)).T)

@@ -73,7 +73,8 @@ class Settings(Declared):
     classifier : {"svm", "c45"}
         What learns from the items and patterns.
     C : float or None
-        The SVM's cost of an error. None chooses it by cross-validation inside the training rows.
+        The plain SVM's cost of an error. None chooses it by cross-validation inside the training rows,
+        and blends the SVM with a logistic model of the main effects.
     class_weight : {None, "balanced"}
         "balanced" gives each class the same total weight.
 
@@ -188,7 +189,7 @@ class Settings(Declared):
         None,
         Stage.LEARNING,
         "SVM cost (C)",
-        "A higher cost fits the training rows more tightly.",
+        "A higher cost fits the training rows more tightly. A set cost gives the plain SVM, with no slopes.",
         number(0.01, 0.1, 1.0, 10.0, low=1e-6, high=1e6, none="Chosen in each fold"),
     )
     class_weight: str | None = setting(

@@ -5,7 +5,7 @@ import pandas as pd
 
 from fpc_core.learners.training import Training
 
-SYNTHETIC_ROWS = 3000
+_SYNTHETIC_ROWS, _MOST_BLENDS = 6000, 50  # In all, and of one row.
 _NEIGHBOURS = 10
 _OWN_SHARE = 0.05  # Of the total weight, against the synthetic rows'.
 
@@ -17,7 +17,7 @@ def blends(training: Training, frame: pd.DataFrame, rng: np.random.Generator) ->
     passed = table.unpack(table.bits).T[rows].astype(np.float32)
     distances = passed.sum(axis=1) - 2 * passed @ passed.T
     nearest = np.argsort(distances, axis=1, kind="stable")[:, 1 : _NEIGHBOURS + 1]
-    parents = np.tile(np.arange(len(rows)), min(30, -(-SYNTHETIC_ROWS // len(rows))))
+    parents = np.tile(np.arange(len(rows)), min(_MOST_BLENDS, -(-_SYNTHETIC_ROWS // len(rows))))
     partners = nearest[parents, rng.integers(0, nearest.shape[1], len(parents))]
     donors = rows[np.where(rng.random((frame.shape[1], len(parents))) < 0.5, partners, parents)]
     return pd.DataFrame({name: frame[name].array.take(own) for name, own in zip(frame, donors, strict=True)})
