@@ -61,6 +61,16 @@ def markov_visits(n_rows: int) -> tuple[pd.DataFrame, np.ndarray]:
     return pd.DataFrame({"path": paths}), y
 
 
+def markov_dna(n_rows: int, length: int) -> tuple[pd.DataFrame, np.ndarray]:
+    """Two classes of long chains, in which a letter's chances after the three before it differ a little."""
+    rng, y = np.random.default_rng(0), np.arange(n_rows) % 2
+    moves, state, letters = rng.dirichlet(np.full(4, 200), (2, 64)).cumsum(axis=2), np.zeros(n_rows, int), []
+    for _ in range(length):
+        letters.append((rng.random((n_rows, 1)) > moves[y, state, :3]).sum(axis=1))
+        state = (4 * state + letters[-1]) % 64
+    return pd.DataFrame({"dna": map("".join, np.array(list("ACGT"))[np.transpose(letters)])}), y
+
+
 def tables(folder: Path | None) -> Iterator[tuple[str, pd.DataFrame, Any, Any]]:
     """With the parts to test on, or None for ten folds."""
     yield "promoters", *load_sample("promoters"), None
@@ -77,6 +87,7 @@ def tables(folder: Path | None) -> Iterator[tuple[str, pd.DataFrame, Any, Any]]:
     yield "made up: a motif in DNA", *planted_motif(2000, "ACGT", 100, "TGACGTCATC"), halves
     yield "made up: a motif in proteins", *planted_motif(2000, "ACDEFGHIKLMNPQRSTVWY", 200, "HEYGH"), halves
     yield "made up: Markov chains", *markov_visits(2000), halves
+    yield "made up: the composition of long DNA", *markov_dna(2000, 1000), halves
 
 
 def peers(cells: pd.Series) -> dict[str, Any]:

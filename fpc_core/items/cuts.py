@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fpc_core.items.gain import xlogx, xlogx_table
+from fpc_core.items.gain import as_counts, xlogx, xlogx_table
 from fpc_core.runtime.kernel import for_kernel, lean_kernel
 
 
@@ -14,9 +14,7 @@ def mdl_cuts(
 ) -> list[float]:
     """Fayyad and Irani's recursive entropy cuts, stopped by minimum description length."""
     if weights is not None:
-        values, labels, weights = values[weights > 0], labels[weights > 0], weights[weights > 0]
-        # Weights that are shares of a whole still rest on one observation a row.
-        weights = weights / min(weights.mean(), 1) if len(weights) else None
+        values, labels, weights = values[weights > 0], labels[weights > 0], as_counts(weights[weights > 0])
     return _cuts_before(values, np.array(sorted(_mdl_splits(values, labels, n_classes, weights))))
 
 

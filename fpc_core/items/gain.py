@@ -13,6 +13,11 @@ def count_type(class_counts: np.ndarray) -> type:
     return np.float64 if class_counts.dtype.kind == "f" else np.int32
 
 
+def as_counts(weights: np.ndarray) -> np.ndarray:
+    """Weights for judging evidence. Those that are shares of a whole still rest on one observation a row."""
+    return weights / min(weights[weights > 0].mean(), 1) if weights.any() else weights
+
+
 def information_gain(counts: np.ndarray, class_counts: np.ndarray) -> np.ndarray:
     """In bits, for `counts` of patterns by classes."""
     sizes, gains = np.array(class_counts), np.empty(len(counts))

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import entr
 
-from fpc_core.items.gain import gain_by_chance, information_gain, xlogx
+from fpc_core.items.gain import as_counts, gain_by_chance, information_gain, xlogx
 from fpc_core.patterns.bitsets import ItemBits, count_common
 from fpc_core.runtime.cancel import checkpoint
 from fpc_core.runtime.kernel import lean_kernel
@@ -39,8 +39,7 @@ def synergy(table: ItemBits) -> np.ndarray:
 
 def _sample_rows(table: ItemBits) -> np.ndarray:
     """As many of each class, where it has them, drawn by weight: the same as from repeated rows."""
-    weights = np.ones(table.n_rows) if table.weights is None else table.weights
-    weights = weights / min(weights[weights > 0].mean(), 1)
+    weights = np.ones(table.n_rows) if table.weights is None else as_counts(table.weights)
     rng, sample = np.random.default_rng(0), []
     for label in np.flatnonzero(table.class_counts):
         rows = np.flatnonzero(table.labels == label)

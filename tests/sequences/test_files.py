@@ -154,6 +154,13 @@ def test_an_event_log_becomes_a_sequence_for_each_case_in_true_time_order():
         read_table(LOG.replace(b"31/12/2023 09:00", b"soon"))
 
 
+def test_codes_beside_peptides_are_no_labels_and_a_lone_chain_has_windows_on_request():
+    codes = [f"{at:09}" for at in range(40)]
+    table = pd.DataFrame({"peptide": strings(AMINO_ACIDS, 9), "code": codes, "binds": ["yes", "no"] * 20})
+    assert len(read_table(table.to_csv(index=False).encode()).frame) == 40
+    assert read_table(b"id,chain\n1,KAY\n", window=3).original["window"].tolist() == ["-KA", "KAY", "AY-"]
+
+
 def test_chains_with_a_label_for_each_letter_become_windows():
     rows = "".join(
         f"p{at},{chain},{'H' * 9}{'-' * 11}\n" for at, chain in enumerate(strings(AMINO_ACIDS, 20, n_rows=3))

@@ -106,10 +106,18 @@ def test_only_what_is_near_a_match_is_shown_of_a_long_sequence():
 
 def test_promoters_are_told_apart_and_shuffled_ones_are_not():
     real, shuffled = (
-        Study(*load_sample(name)).evaluate().to_frame()["accuracy"].iloc[0]
+        Study(*load_sample(name), folds=4).evaluate().to_frame()["accuracy"].iloc[0]
         for name in ("promoters", "promoters-shuffled-1")
     )
     assert real > 0.942 and shuffled < 0.62
+
+
+def test_how_often_a_step_recurs_is_an_item():
+    tries = np.random.default_rng(0).integers(4, 12, 300)
+    rng = np.random.default_rng(1)
+    paths = [" > ".join(rng.permutation(["retry"] * own + ["wait"] * (20 - own))) for own in tries]
+    rows, is_stuck = pd.DataFrame({"path": paths}), tries >= 8
+    assert PatternClassifier().fit(rows[:200], is_stuck[:200]).score(rows[200:], is_stuck[200:]) >= 0.98
 
 
 def test_the_classes_choose_no_motif_from_noise():

@@ -62,6 +62,12 @@ def test_matches_and_marks_are_those_of_the_definition():
             assert all(gap > 0 if wanted == LATER else gap == wanted for gap, wanted in gaps)
 
 
+def test_repeats_are_counted_over_a_long_row():
+    rows = [[["a"]] * length for length in (0, 3, 4, 130, 131)]
+    motifs = [Motif.parse(f"a > a, {times}+ times", in_letters=False) for times in (3, 130)]
+    assert match(motifs, read(rows)).tolist() == [[0, 0, 1, 1, 1], [0, 0, 0, 0, 1]]
+
+
 def every_motif(row, is_order, longest, wildcards):
     events = [(step, event) for step, own in enumerate(row) for event in own]
     for size in range(1, longest + 1):
@@ -119,11 +125,13 @@ def test_a_motif_reads_back_from_its_text(in_letters):
         "c++",
         "x ... y",
         "end",
+        "a, 3+ times",
         "at",
         "-",
     ]
     for motif in (random_motif(rng, names) for _ in range(500)):
-        assert Motif.parse(motif.text(in_letters), in_letters) == motif
+        for own in (motif, motif._replace(place=None, times=12)):
+            assert Motif.parse(own.text(in_letters), in_letters) == own
 
 
 @pytest.mark.parametrize("text", ["", "*", "* > a", "a > *", "a …", "a … * > b"])

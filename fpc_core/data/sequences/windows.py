@@ -1,6 +1,7 @@
 """A label for each position of a chain, as in secondary structure: a row for each, with its window."""
 
 from collections.abc import Iterable
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -8,18 +9,20 @@ import pandas as pd
 from fpc_core.data.cells import Cells
 from fpc_core.data.limits import check_shape
 from fpc_core.data.options import Options
-from fpc_core.data.overrides import guessed
+from fpc_core.data.overrides import remedy
 from fpc_core.data.parsing.notation import TableNotation
+from fpc_core.data.sequences.files import CLASS, SEQUENCE
 from fpc_core.data.sequences.guessing import molecule_of
 from fpc_core.data.table import name_key
 from fpc_core.messages.errors import FPCError
+from fpc_core.messages.notes import Note
 from fpc_core.messages.wording import count, quote
 
 CHAIN, POSITION, WINDOW = "sequence_id", "position", "window"
 USUAL_WIDTH, WIDEST = 13, 201
 _PADDING = "-"
 _MOST_LABELS = 12
-_GLANCE_ROWS = 200
+_GLANCE_ROWS, _GLANCE_COLUMNS = 50, 30
 
 
 def sequence_windows(
@@ -87,40 +90,28 @@ def _texts(cells: Iterable[str], name: str) -> list[str]:
 
 def as_windows(cells: Cells, options: Options) -> Cells:
     """A row for each position, if `window` asks for that or a column has a label for each letter."""
-    glance = cells.frame.iloc[:_GLANCE_ROWS].select_dtypes("str").fillna("")
-    glance = (
-        glance.loc[:, [name for name in glance.columns[:50] if glance[name].str.len().median() >= 8]]
-        if options.window is None
-        else glance
-    )
-    chains = [name for name in glance if cells.roles.get(name) == "sequence" or molecule_of(glance[name])]
-    pairs = [
-        (chain, name)
-        for chain in chains
-        for name in glance
-        if name != chain and _labels(glance[chain], glance[name])
-    ]
-    if (options.window is None and not pairs) or WINDOW in map(name_key, cells.frame):
+    glance = cells.frame.iloc[:_GLANCE_ROWS, :_GLANCE_COLUMNS]
+    texts = {
+        name: [cell if isinstance(cell, str) else "" for cell in column]
+        for name, column in zip(glance, glance.to_numpy(object).T, strict=True)
+    }
+    chain, target = _chain_and_labels(texts, options.format == "residues")
+    if (options.window is None and target is None) or WINDOW in map(name_key, texts):
         return cells
-    if not chains:
-        raise FPCError(guessed("window", "No column holds DNA or proteins to slide a window along."))
-    chain, target = min(pairs, key=lambda pair: pair[1] != cells.target) if pairs else (chains[0], None)
     options.window = options.window or USUAL_WIDTH
-    texts = cells.frame[[chain, *filter(None, [target])]].fillna("")
-    frame, labels = sequence_windows(texts[chain], texts[target] if target else None, options.window)
+    used = cells.frame[[chain, *filter(None, [target])]].fillna("")
+    frame, labels = sequence_windows(used[chain], used[target] if target else None, options.window)
     text = f"Each position of {quote(chain)} is a row, with the {options.window} letters around it"
+    fix = remedy(("window", "format"), "For another width, set {}. For a row a chain, set {} to csv.")
+    fix = fix if options.format == "csv" else remedy("window")
     options.notes.append(
-        guessed("window", f"{text}{f' and its label in {quote(target)}' if target else ''}.")
+        Note("window", f"{text}{f' and its label in {quote(target)}' if target else ''}.", fix)
     )
     # The other columns describe the whole chain, and may tell of its labels.
-    others = (
-        cells.frame.drop(columns=[*texts, *frame], errors="ignore")
-        .iloc[frame[CHAIN] - 1]
-        .reset_index(drop=True)
-    )
-    frame = pd.concat([frame, others, *([labels.rename(target)] if labels is not None else [])], axis=1)
+    others = cells.frame.drop(columns=[*used, *frame], errors="ignore").iloc[frame[CHAIN] - 1]
+    frame = pd.concat([frame, others.reset_index(drop=True)], axis=1)
     return Cells(
-        frame,
+        frame.assign(**{target: labels}) if target else frame,
         types=dict.fromkeys(filter(None, [WINDOW, target]), "category"),
         target=target,
         ignored=(CHAIN, POSITION, *others),
@@ -129,14 +120,30 @@ def as_windows(cells: Cells, options: Options) -> Cells:
     )
 
 
-def _labels(chains: pd.Series, marks: pd.Series) -> bool:
-    """Whether each cell is as long as its chain, and of a few letters that come in stretches."""
-    text = "".join(marks.tolist())
-    if (chains.str.len() == marks.str.len()).mean() < 0.9 or not 1 < len(set(text)) <= _MOST_LABELS:
+def _chain_and_labels(texts: dict[str, list[str]], are_residues: bool) -> tuple[str, str | None]:
+    """The column with most letters, unless a column of molecules has one of labels: that with the fewest."""
+    if are_residues:
+        return SEQUENCE, CLASS
+    long = {name: cells for name, cells in texts.items() if sum(map(len, cells)) >= 8 * len(cells)}
+    pairs = [
+        (chain, marks)
+        for chain, marks in permutations(long, 2)
+        if _are_labels(long[chain], long[marks]) and molecule_of(pd.Series(long[chain], dtype="str"))
+    ]
+    if pairs:
+        return min(pairs, key=lambda pair: len(set("".join(long[pair[1]]))))
+    return max(
+        texts, key=lambda name: (name == SEQUENCE, sum(len(cell) for cell in texts[name] if cell.isalpha()))
+    ), None
+
+
+def _are_labels(chains: list[str], marks: list[str]) -> bool:
+    """Whether each cell is as long as its chain, and has a few letters. Codes of one length only look so."""
+    if sum(len(chain) == len(own) for chain, own in zip(chains, marks, strict=True)) < 0.9 * len(chains):
         return False
-    letters = np.array(list(text))
-    by_chance = np.square(np.unique(letters, return_counts=True)[1] / len(letters)).sum()
-    is_molecule = set(text.upper()) <= set("ACGTUN-")
-    return not is_molecule and bool(
-        (letters[1:] == letters[:-1]).mean() > by_chance or chains.str.len().nunique() > 1
-    )
+    letters = np.array(list("".join(marks).upper()))
+    alphabet, uses = np.unique(letters, return_counts=True)
+    if not 1 < len(alphabet) <= _MOST_LABELS or set(alphabet) <= set("ACGTUN-"):
+        return False
+    come_in_stretches = (letters[1:] == letters[:-1]).mean() > (1 + np.square(uses / len(letters)).sum()) / 2
+    return len(set(map(len, chains))) > 1 or (bool(come_in_stretches) and len(chains[0]) > 15)

@@ -4,31 +4,33 @@ The classes choose only among the second sort. Were the best of many weak motifs
 share a training set's items, would take their luck for evidence.
 """
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from fpc_core.data.sequences.steps import Sequences
-from fpc_core.items.gain import gain_by_chance, information_gain
+from fpc_core.items.gain import as_counts, gain_by_chance, information_gain
+from fpc_core.items.sequences.matching import count_matches
 from fpc_core.items.sequences.motif import LATER, Motif
 from fpc_core.items.sequences.search import search
 
 LONGEST_RUN, LONGEST_ORDER, MOST_WILDCARDS = 10, 5, 2
 COMMON_RUNS, COMMON_ORDERS, COMMON_PLACES, TELLING = 1000, 200, 1000, 100
+REPEATED, QUANTILES = 350, (0.25, 0.5, 0.75)
 _PLACES_FROM_AN_END = 3  # Where the sequences are not aligned.
-_LEAST_SUPPORT = 0.01
-_SAMPLE_EVENTS = 1_000_000
+_LEAST_SUPPORT, _MOST_SUPPORT = 0.01, 0.95
+_SAMPLE_EVENTS, _SAMPLE_ROWS = 1_000_000, 200  # Motifs are sought in the larger of these.
 _MAX_WORK = 100_000_000  # In events read, not seconds, so that every run stops at the same place.
 _RIVALS = 20_000  # How many motifs are taken to have had their chance.
 
 
 def choose_motifs(sequences: Sequences, labels: np.ndarray | None, weights: np.ndarray | None) -> list[Motif]:
     labels = np.zeros(len(sequences), np.int64) if labels is None else labels
-    weights = np.ones(len(sequences)) if weights is None else weights / min(weights.mean(), 1)
+    weights = np.ones(len(sequences)) if weights is None else as_counts(weights)
     are_windows = _are_windows(sequences)
     if len(sequences.events) > _SAMPLE_EVENTS:
-        rows = _sample(labels, len(sequences) * _SAMPLE_EVENTS // len(sequences.events))
+        rows = _sample(labels, max(_SAMPLE_ROWS, len(sequences) * _SAMPLE_EVENTS // len(sequences.events)))
         sequences, labels, weights = sequences.take(rows), labels[rows], weights[rows]
     if not len(sequences.events):
         return []
@@ -37,7 +39,7 @@ def choose_motifs(sequences: Sequences, labels: np.ndarray | None, weights: np.n
     found = [*_placed(sequences, labels, weights, need)]
     if are_windows:
         return found
-    found += _common(sequences, weights, need)
+    found += [*_common(sequences, weights, need), *_repeated(sequences, weights, need)]
     if len(needs) > 1:
         found += [
             *_telling(sequences, labels, weights, needs, False),
@@ -54,7 +56,9 @@ def _are_windows(sequences: Sequences) -> bool:
     table = sequences.events.reshape(-1, width)
     salt = np.random.default_rng(0).integers(2**62, size=width - 1)
     starts, ends, by_chance = (part @ salt for part in (table[:, :-1], table[:, 1:], table[:, :0:-1]))
-    return np.isin(ends, starts).mean() > 0.3 + np.isin(by_chance, starts).mean()
+    # Rows that repeat, as short paths do, overlap by nature.
+    are_distinct = len(pd.unique(starts)) > 0.8 * len(starts)
+    return are_distinct and np.isin(ends, starts).mean() > 0.3 + np.isin(by_chance, starts).mean()
 
 
 def _sample(labels: np.ndarray, size: int) -> np.ndarray:
@@ -62,20 +66,26 @@ def _sample(labels: np.ndarray, size: int) -> np.ndarray:
     order = np.random.default_rng(0).permutation(len(labels))
     order = order[np.argsort(labels[order], kind="stable")]
     turns = np.arange(len(labels)) - np.searchsorted(labels[order], labels[order])
-    return np.sort(order[np.argsort(turns, kind="stable")[: max(size, 1)]])
+    return np.sort(order[np.argsort(turns, kind="stable")[:size]])
 
 
 def _common(sequences: Sequences, weights: np.ndarray, need: float) -> Iterator[Motif]:
-    one_class = np.zeros(len(sequences), np.int64)
-    for is_order, longest, keep in ((False, LONGEST_RUN, COMMON_RUNS), (True, 2, COMMON_ORDERS)):
-        found = search(
-            sequences, one_class, weights, np.array([need]), is_order=is_order, max_length=longest, keep=keep
-        )
-        yield from (
-            motif
-            for motif, count in zip(found.motifs(), found.counts[:, 0], strict=True)
-            if count < weights.sum()
-        )
+    """In long sequences the short motifs are in nearly all rows, and would crowd out those that differ."""
+    given = sequences, np.zeros(len(sequences), np.int64), weights, np.array([need])
+    limits = {"max_rows": _MOST_SUPPORT * weights.sum(), "max_work": 2 * _MAX_WORK}
+    yield from search(*given, is_order=False, max_length=LONGEST_RUN, keep=COMMON_RUNS, **limits).motifs()
+    yield from search(*given, is_order=True, max_length=2, keep=COMMON_ORDERS, **limits).motifs()
+
+
+def _repeated(sequences: Sequences, weights: np.ndarray, need: float) -> Iterator[Motif]:
+    """The commonest runs, as often as a quarter, half and three quarters of the rows have them."""
+    given = sequences, np.zeros(len(sequences), np.int64), weights, np.array([need])
+    runs = search(*given, is_order=False, max_length=LONGEST_RUN, keep=REPEATED, max_work=_MAX_WORK).motifs()
+    for run, counts in zip(runs, count_matches(runs, sequences).T, strict=True):
+        fewer = np.bincount(counts, weights).cumsum() / weights.sum()
+        for times in np.unique(np.searchsorted(fewer, QUANTILES) + 1).tolist():
+            if 1 < times < len(fewer):
+                yield run._replace(times=times)
 
 
 def _placed(sequences: Sequences, labels: np.ndarray, weights: np.ndarray, need: float) -> Iterator[Motif]:
@@ -83,13 +93,14 @@ def _placed(sequences: Sequences, labels: np.ndarray, weights: np.ndarray, need:
     sizes = np.bincount(labels, weights)
     is_aligned = np.bincount(lengths)[1:].max() >= 0.9 * np.count_nonzero(lengths)
     for places in [sequences.steps] + [sequences.steps - lengths[rows]] * (not is_aligned):
-        keys, which = np.unique(places.astype(np.int64) * n_events + sequences.events, return_inverse=True)
-        cells = np.bincount(which * len(sizes) + labels[rows], weights[rows], len(keys) * len(sizes))
-        counts = cells.reshape(len(keys), len(sizes))
-        matched, gains = counts.sum(axis=1), information_gain(counts, sizes)
-        place, event = np.divmod(keys, n_events)
-        is_near = is_aligned | ((place >= -_PLACES_FROM_AN_END) & (place < _PLACES_FROM_AN_END))
-        common = np.flatnonzero(is_near & (matched >= need) & (matched < sizes.sum()))
+        which, keys = pd.factorize(places.astype(np.int64) * n_events + sequences.events, sort=True)
+        matched = np.bincount(which, weights[rows])
+        is_frequent = (matched >= need) & (matched < sizes.sum())
+        (place, event), matched = np.divmod(keys[is_frequent], n_events), matched[is_frequent]
+        cells, own = (is_frequent.cumsum() - 1)[which[is_frequent[which]]], rows[is_frequent[which]]
+        counts = np.bincount(cells * len(sizes) + labels[own], weights[own], len(place) * len(sizes))
+        gains = information_gain(counts.reshape(-1, len(sizes)), sizes)
+        common = np.flatnonzero(is_aligned | (np.abs(place + 0.5) < _PLACES_FROM_AN_END))
         telling = np.flatnonzero(gains > gain_by_chance(len(sizes), sizes.sum(), _RIVALS))
         common = common[np.argsort(-matched[common], kind="stable")[:COMMON_PLACES]]
         for at in np.union1d(common, telling[np.argsort(-gains[telling], kind="stable")[:TELLING]]):
@@ -116,7 +127,7 @@ def _telling(
             max_wildcards=MOST_WILDCARDS,
             min_gain=floor,
             keep=10 * TELLING,
-            max_work=_MAX_WORK - work if longest > 2 else math.inf,
+            max_work=_MAX_WORK - work if longest > 2 else 4 * _MAX_WORK,
         )
         gains |= zip(found.motifs(), information_gain(found.counts, sizes).tolist(), strict=True)
         if (work := work + found.work) > _MAX_WORK / 4:

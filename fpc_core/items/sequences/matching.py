@@ -13,6 +13,11 @@ _ANYWHERE = 2**40
 
 def match(motifs: Sequence[Motif], sequences: Sequences) -> np.ndarray:
     """Booleans, as motifs by rows."""
+    return (count_matches(motifs, sequences) >= np.array([motif.times for motif in motifs], np.uint32)).T
+
+
+def count_matches(motifs: Sequence[Motif], sequences: Sequences) -> np.ndarray:
+    """The steps in which a match ends, as rows by motifs."""
     ids = np.array([sequences.id_of(event) for motif in motifs for event in motif.events], np.int64)
     used, events = np.unique(ids, return_inverse=True)
     slots = np.full(len(sequences.names) + 1, len(used))  # The events that no motif names share the last.
@@ -21,7 +26,7 @@ def match(motifs: Sequence[Motif], sequences: Sequences) -> np.ndarray:
     bounds = np.cumsum([0, *(len(motif.events) for motif in motifs)])
     places = np.array([_ANYWHERE if motif.place is None else motif.place for motif in motifs], np.int64)
     bits = np.zeros((len(used) + 2, sequences.lengths.max(initial=0) // 64 + 1), np.uint64)
-    found = np.zeros((len(sequences), len(motifs)), bool)
+    found = np.zeros((len(sequences), len(motifs)), np.uint16)
     _match(
         sequences.events,
         sequences.steps,
@@ -34,7 +39,7 @@ def match(motifs: Sequence[Motif], sequences: Sequences) -> np.ndarray:
         bits,
         found,
     )
-    return found.T
+    return found
 
 
 @lean_kernel
@@ -73,7 +78,11 @@ def _match(
                 if not alive:
                     break
                 alive = _advance(ends, n_words, distances[at], bits[events[at]])
-            found[row, motif] = alive != 0
+            for word in range(n_words if alive else 0):
+                rest = ends[word]
+                while rest:
+                    found[row, motif] += 1
+                    rest &= rest - one
         for at in range(starts[row], starts[row + 1]):
             bits[slots[row_events[at]], row_steps[at] >> 6] = 0
 

@@ -10,20 +10,22 @@ from fpc_core.messages.wording import quote
 
 LATER = -1  # The distance to an event that may be in any later step.
 _PLACE = re.compile(r"(.+?)\s+at\s+(?:([1-9]\d{0,5})|end(?:\s*[-−]\s*(\d{1,6}))?)", re.DOTALL)
+_TIMES = re.compile(r"(.+?),\s*([1-9]\d{0,4})\+\s*times", re.DOTALL)
 _QUOTED = r"'(?:[^'\\]|\\.)+'"
 _GAP = r"…|(?<=\s)\.\.\.(?=\s)"
 _LETTER_PARTS = re.compile(rf"{_QUOTED}|{_GAP}|\S")
 _STEP_PARTS = re.compile(rf"({_QUOTED}|{_GAP}|-?>|→|(?<=\s)\+(?=\s))")
-_AWKWARD = re.compile(r"""[>→…'"]|\.\.\.|^[.*+]$|(?:^|\s)(?:\+|at|and)(?:\s|$)""")
+_AWKWARD = re.compile(r"""[>→…'"]|\.\.\.|^[.*+]$|(?:^|\s)(?:\+|at|and|times)(?:\s|$)""")
 
 
 class Motif(NamedTuple):
     """Events, each at a distance in steps from the one before it. The first has the distance `LATER`.
 
     With a `place`, the first event is in that step: 0 is the first, and -1 the last.
+    A row has the motif if it has at least `times` matches that end in different steps.
 
     >>> Motif.parse("GT.AG at 31", in_letters=True)
-    Motif(events=('G', 'T', 'A', 'G'), distances=(-1, 1, 2, 1), place=30)
+    Motif(events=('G', 'T', 'A', 'G'), distances=(-1, 1, 2, 1), place=30, times=1)
     >>> Motif.parse("log in>*>cart + coupon ... pay", in_letters=False).text(in_letters=False)
     'log in > * > cart + coupon … pay'
     """
@@ -31,6 +33,7 @@ class Motif(NamedTuple):
     events: tuple[str, ...]
     distances: tuple[int, ...]
     place: int | None = None
+    times: int = 1
 
     def text(self, in_letters: bool) -> str:
         text = ""
@@ -42,13 +45,15 @@ class Motif(NamedTuple):
             is_plain = not _AWKWARD.search(event) and (len(event) == 1 or not in_letters)
             text += event if is_plain else "'" + re.sub(r"['\\]", r"\\\g<0>", event) + "'"
         if self.place is None:
-            return text
+            return text if self.times == 1 else f"{text}, {self.times}+ times"
         return f"{text} at {self.place + 1}" if self.place >= 0 else f"{text} at end{self.place + 1 or ''}"
 
     @classmethod
     def parse(cls, text: str, in_letters: bool) -> Self:
-        body, place = text.strip(), None
-        if placed := _PLACE.fullmatch(body):
+        body, place, times = text.strip(), None, 1
+        if repeated := _TIMES.fullmatch(body):
+            body, times = repeated[1], int(repeated[2])
+        elif placed := _PLACE.fullmatch(body):
             body, place = placed[1], int(placed[2]) - 1 if placed[2] else -1 - int(placed[3] or 0)
         events, distances, distance = list[str](), list[int](), LATER
         for part in _LETTER_PARTS.findall(body) if in_letters else map(str.strip, _STEP_PARTS.split(body)):
@@ -68,7 +73,7 @@ class Motif(NamedTuple):
                 "GT.AG, A … T, G at 31 or G at end" if in_letters else "a > * > b, a … b, a at 1 or a at end"
             )
             raise FPCError(f"{quote(text)} is no motif. It starts and ends with a step, as in {examples}.")
-        return cls(tuple(events), tuple(distances), place)
+        return cls(tuple(events), tuple(distances), place, times)
 
     def first_match(self, ids: Sequence[int], row: Sequence[Sequence[int]]) -> list[int]:
         """The step of each event where it first matches the row, or nothing. `ids` number its events."""

@@ -43,10 +43,11 @@ def search(
     max_length: int,
     max_wildcards: int = 0,
     min_gain: float = 0,
+    max_rows: float = np.inf,
     keep: float = np.inf,
     max_work: float = np.inf,
 ) -> Found:
-    """The motifs that match `needs` rows of some class and reach `min_gain`, or the best `keep` of them.
+    """The motifs with `needs` rows of some class, at most `max_rows` and `min_gain`; or the best `keep`.
 
     The best have the highest gain, or with one class the highest support; the shorter win a tie.
     Once so many are held, the weakest of them sets the bound that prunes the search.
@@ -85,8 +86,9 @@ def search(
         n_waiting, found, done = search_step(
             problem, stack, n_waiting, needs, float(min_gain), _STEP_WORK, new_keys, new_counts
         )
-        keys, counts, work = [*keys, new_keys[:found]], [*counts, new_counts[:found]], work + done
-        if found and sum(map(len, keys)) > keep:
+        wanted = np.flatnonzero(new_counts[:found].sum(axis=1) <= max_rows)
+        keys, counts, work = [*keys, new_keys[wanted]], [*counts, new_counts[wanted]], work + done
+        if len(wanted) and sum(map(len, keys)) > keep:
             held, tallies = np.concatenate(keys), np.concatenate(counts)
             scores = information_gain(tallies, sizes) if len(needs) > 1 else tallies[:, 0]
             best = np.lexsort((*held.T[::-1], (held >= 0).sum(axis=1), -scores))[: int(keep)]
