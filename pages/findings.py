@@ -20,7 +20,7 @@ question = next((name for name in QUESTIONS if name == parameter("question")), "
 top = st.container(horizontal=True, vertical_alignment="center")
 st.html(f"<style>{FINDING_STYLE}</style>")
 with top:
-    asked = finding_choice.draw(work) if question in ("findings", "segment") else None
+    asked = finding_choice.draw(work, is_idle=question in ("columns", "patterns"))
     control(
         st.pills,
         "Question",
@@ -31,7 +31,9 @@ with top:
         label_visibility="collapsed",
         required=True,
     )
-if asked is None:
-    (question_panels.columns if question == "columns" else question_panels.patterns)(work)
+if question == "columns":
+    question_panels.columns(work)
+elif question == "patterns":
+    question_panels.patterns(work)
 elif finding_choice.has_its_files(asked):
     (finding_panels.findings if question == "findings" else question_panels.segment)(asked)

@@ -59,12 +59,12 @@ def of_pick(pick: Pick, outcome: Outcome, short_list: ShortList) -> Finding:
     plain, tries = search.gap(pick.pattern).p, search.tries(pick.pattern)
     # A gap that the search would often find in noise is expected to be none.
     share = shrinkage(plain, search.alpha / tries) * max(1 - plain * tries, 0)
-    steps = [(_items(space, own), evidence.level(space.rows(own))) for own in (pick.pattern, *pick.steps)]
+    steps = [(_items(space, own), evidence.level(space.rows(own))) for own in pick.telling_steps]
     finding = replace(
         finding,
         estimate=finding.reference + share * (finding.rate - finding.reference),
         explanation=explained and (space.item(explained[0]), explained[1]),
-        step_levels=tuple(sorted(steps, key=lambda step: outcome.sign * step[1].mean)) if pick.steps else (),
+        step_levels=tuple(sorted(steps, key=lambda step: outcome.sign * step[1].mean)) if steps[1:] else (),
     )
     interaction_p = finding.interaction_p * max(map(search.tries_for, pick.pattern))
     return _judged(finding, p_value, interaction_p, search.alpha)

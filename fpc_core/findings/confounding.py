@@ -4,13 +4,15 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from fpc_core.findings.evidence import Evidence, Gap, ratio
-from fpc_core.findings.sample import crossed
+from fpc_core.findings.sample import Sample, crossed
 from fpc_core.runtime.cancel import checkpoint
 
 # A gap vanishes if it falls to the first share of its size, or to the second and is no longer significant.
 _GONE, _MOSTLY_GONE = 0.2, 0.5
+_RESTATES, _ROWS_RANKED = 0.999, 20_000
 _GIVEAWAY = 0.8  # The share of the outcome's variance at which a column only restates the outcome.
 
 
@@ -63,6 +65,24 @@ class Confounders:
         if best is None and later is not None and _vanishes(gap := evidence.gap(group, among & later), plain):
             return Explanation(None, gap.size < -2 * gap.error)
         return best
+
+
+def restating(sample: Sample, values: np.ndarray) -> list[str]:
+    """The numeric columns that rank the rows as the outcome does, as its logarithm would, unless all do."""
+    rows = np.flatnonzero(sample.weights)
+    rows = rows[:: len(rows) // _ROWS_RANKED + 1]
+    features, outcome = sample.reader.features, pd.Series(values[rows]).rank()
+    ranks = {
+        name: pd.Series(sample.reader.values(name)[rows]).rank()
+        for name in features
+        if features[name].is_numeric
+    }
+    found = [
+        name
+        for name, own in ranks.items()
+        if min(own.nunique(), outcome.nunique()) > 20 and abs(own.corr(outcome)) > _RESTATES
+    ]
+    return found if len(found) < len(features) else []
 
 
 def _vanishes(gap: Gap, plain: Gap) -> bool:

@@ -10,7 +10,7 @@ from fpc_core.findings.sample import crossed
 from fpc_core.findings.search import Scope, Search
 from fpc_core.findings.space import Pattern, Selector, variables_of, without
 
-_MAX_OVERLAP = 0.5
+_MAX_OVERLAP, _STEP_OVERLAP = 0.5, 0.75
 _LEAST_SHARE = 0.2  # Of the rise over the base rate, for a condition to be worth reading.
 _SINGLES, _LONG_SHOTS, _MOST_STEPS = 3, 3, 4
 
@@ -30,6 +30,17 @@ class Pick:
     @property
     def reach(self) -> np.ndarray:
         return np.logical_or.reduce([self.search.space.rows(own) for own in (self.pattern, *self.steps)])
+
+    @property
+    def telling_steps(self) -> list[Pattern]:
+        """The pattern, and a few steps that each hold clearly other rows."""
+        kept, size, rows = [self.pattern], self.search.size, self.search.space.rows
+        for step in self.steps:
+            if all(
+                size(rows(step) & rows(own)) < _STEP_OVERLAP * size(rows(step) | rows(own)) for own in kept
+            ):
+                kept.append(step)
+        return kept[: 1 + _MOST_STEPS]
 
     @property
     def worth(self) -> float:
@@ -75,10 +86,10 @@ class ShortList:
             self._explanations[key] = self._confounders[search].explanation(*rows, name)
         return self._explanations[key]
 
-    def _cover(self, searches: Sequence[Search], rows: np.ndarray, fixed: Pattern, rounds: int) -> None:
+    def _cover(self, searches: Sequence[Search], rows: np.ndarray, fixed: Pattern, rounds: float) -> None:
         """Take the best pattern, set its rows aside, and go on while the rest still holds one."""
         proxies: set[int] = set()
-        while rounds:
+        while rounds > 0:
             scopes = [Scope(search, rows, fixed, frozenset(proxies)) for search in searches]
             found = [(scope, own) for scope in scopes if (own := scope.best(self._allowed_in(scope)))]
             if not found:
@@ -95,9 +106,9 @@ class ShortList:
                 continue
             if not own:
                 return
-            if not self._add(search, pattern) and fixed:
+            if (is_step := not self._add(search, pattern)) and fixed:
                 self._steepen(search, pattern, self._space.rows(pattern) & rows)
-            rows, rounds = rows & ~self._space.rows(pattern), rounds - 1
+            rows, rounds = rows & ~self._space.rows(pattern), rounds - (0.5 if is_step else 1)
 
     def _steepen(self, search: Search, step: Pattern, rows: np.ndarray) -> None:
         """Inside a step there may be one more."""
@@ -109,7 +120,7 @@ class ShortList:
     def _add(self, search: Search, pattern: Pattern) -> bool:
         """Whether the pattern became a finding of its own, and not a step."""
         if owner := self._owner(search, pattern):
-            owner.steps += [pattern] * (len(owner.steps) < _MOST_STEPS)
+            owner.steps.append(pattern)
         else:
             self._picks.append(Pick(search, pattern))
         return owner is None

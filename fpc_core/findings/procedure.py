@@ -13,7 +13,7 @@ from fpc_core.evaluation.design import Design
 from fpc_core.evaluation.learning_set import LearningSet
 from fpc_core.findings import confirming
 from fpc_core.findings.columns import Importance, column_importance
-from fpc_core.findings.confounding import Confounders
+from fpc_core.findings.confounding import Confounders, restating
 from fpc_core.findings.distinct import Pick, ShortList
 from fpc_core.findings.evidence import Evidence
 from fpc_core.findings.outcomes import Outcome, rows_text
@@ -24,7 +24,7 @@ from fpc_core.findings.space import Space
 from fpc_core.items.condition_parser import read_conditions
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note, Remedy
-from fpc_core.messages.wording import count, quote
+from fpc_core.messages.wording import count, listing, quote
 from fpc_core.runtime.request import Progress
 from fpc_core.settings.findings import FindingSettings
 from fpc_core.settings.metrics import find_focus
@@ -66,7 +66,10 @@ class Question:
     ) -> Findings:
         settings = FindingSettings().replace(**steering)
         sample = Sample.of(self.design.whole, self.design.days, settings.hold, cuts)
-        searches, short_lists = self._searches(sample, settings)
+        first = self.teams[0][0]
+        copies = restating(sample, first.values) if first.measure == "mean" and not settings.require else []
+        copies = [name for name in copies if name not in settings.exclude]
+        searches, short_lists = self._searches(sample, settings.replace(exclude=[*settings.exclude, *copies]))
         lists = []
         for short_list in short_lists:
             lists.append(short_list.picks())
@@ -95,8 +98,14 @@ class Question:
         else:
             hardest = min(searches, key=lambda own: own.evidence.moments[:, 1].sum())
             summary = confirming.why_none(hardest, searches[hardest], not found)
-        notes = (*self._notes(sample, settings), *[REUSED] * bool(settings.changes()), NOT_CAUSE)
-        return Findings(tuple(confirming.in_order(found)), summary, notes, self.teams[0][0].measure)
+        restated = Note("restates", f"Left out {listing(copies)}, which only restates {quote(first.name)}.")
+        notes = (
+            *self._notes(sample, settings),
+            *[restated] * bool(copies),
+            *[REUSED] * bool(settings.changes()),
+            NOT_CAUSE,
+        )
+        return Findings(tuple(confirming.in_order(found)), summary, notes, first.measure)
 
     def segment(self, conditions: str | Iterable[str], hold: Any = ()) -> Finding:
         """No search chose these conditions, so their test pays no price."""

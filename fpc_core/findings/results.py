@@ -193,7 +193,8 @@ class Finding:
     def estimate_text(self) -> str:
         """Empty where it would only repeat the rate."""
         number = self.outcome.number
-        if math.isnan(self.estimate) or self.explanation or number(self.estimate) == number(self.rate):
+        is_apart = abs(self.estimate - self.rate) > 0.02 * abs(self.rate - self.reference)
+        if not is_apart or self.explanation or number(self.estimate) == number(self.rate):
             return ""
         where = " in the second table" * isinstance(self.outcome, Change)
         return f"Allowing for the search, the estimate is {number(self.estimate)}{where}."

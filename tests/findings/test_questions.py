@@ -44,6 +44,14 @@ def test_a_few_whole_numbers_are_classes_unless_said_otherwise():
     )
 
 
+def test_a_column_that_restates_the_number_is_left_out():
+    found = find_segments(X.assign(log=np.log(SPEND)), SPEND)
+    assert (
+        found[0].pattern == "a = u and age > 60"
+        and "Left out “log”, which only restates “spend”." in found.notes
+    )
+
+
 def test_heavy_tails_make_no_finding():
     assert not any(find_segments(*heavy_noise(seed)).confirmed for seed in range(5))
 

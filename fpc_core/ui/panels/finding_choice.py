@@ -10,7 +10,7 @@ from fpc_core.data.source import Source
 from fpc_core.evaluation.comparing.methods import METHODS, headline_methods
 from fpc_core.findings.results import Findings
 from fpc_core.settings.findings import FindingSettings
-from fpc_core.study.asking import Asked, Kind
+from fpc_core.study.asking import Asked, Kind, numeric_target
 from fpc_core.study.opening import OpenWorkspace
 from fpc_core.ui import navigation
 from fpc_core.ui.state import steps
@@ -40,20 +40,30 @@ def _open(about: str) -> None:
     navigation.go_to("findings")
 
 
-def draw(work: OpenWorkspace) -> Asked:
+def draw(work: OpenWorkspace, is_idle: bool) -> Asked:
     offered = _offered(work)
-    about = next((own for own in offered if own == parameter("about")), "class")
+    about = _about(work, offered)
     control(
         st.selectbox,
         "Findings about",
         "about",
         about,
-        lambda own: set_parameters(about=None if own == "class" else own),
+        lambda own: set_parameters(about=None if own == _usual(work) else own),
         {own: asked.title for own, asked in offered.items()} | {"change": "What changed in another table"},
         label_visibility="collapsed",
         width=340,
+        disabled=is_idle,
     )
     return offered[about]
+
+
+def _usual(work: OpenWorkspace) -> str:
+    """As for the command, a numeric target that is not split is asked about as a number."""
+    return f"mean:{name}" if work.judging.focus is None and (name := numeric_target(work)) else "class"
+
+
+def _about(work: OpenWorkspace, offered: dict[str, Asked]) -> str:
+    return next(own for own in (parameter("about"), _usual(work), "class") if own in offered)
 
 
 def has_its_files(asked: Asked) -> bool:
@@ -83,8 +93,8 @@ def usable_columns(asked: Asked) -> list[str]:
 
 def for_report(work: OpenWorkspace) -> dict[str, Callable[[], Findings]]:
     """By title, the class's findings and those of the question that was last chosen."""
-    last = _offered(work).get(parameter("about") or "")
-    is_ready = last and last.kind != "class" and (last.kind != "change" or last.other)
+    last = (offered := _offered(work))[_about(work, offered)]
+    is_ready = last.kind != "class" and (last.kind != "change" or last.other)
     questions = [own for own in (Asked(work), last if is_ready else None) if own]
     return {own.title: partial(own.findings, **steering(own).to_dict()) for own in questions}
 
@@ -97,7 +107,8 @@ def _take(name: str, content: bytes) -> None:
 
 def _offered(work: OpenWorkspace) -> dict[str, Asked]:
     data, last = work.data, (parameter("about") or "").removeprefix("method:")
-    numbers = [data.target] * bool(work.workspace.table.target_cuts)
+    numbers = [data.target] * (work.table.frame[data.target].dtype.kind in "iuf" and data.y.nunique() > 2)
+    numbers += [data.target] * bool(work.workspace.table.target_cuts)
     numbers += [own.name for own in data.columns if own.role == "numeric" and own.distinct > 2]
     methods = [headline_methods(work.settings)[0], *[last] * (last in METHODS)]
     names: dict[Kind, list[str]] = {
@@ -105,7 +116,7 @@ def _offered(work: OpenWorkspace) -> dict[str, Asked]:
         "method": methods,
         "predictions": [own.name for own in data.columns if _PREDICTIONS.search(own.name)],
         "change": [""],
-        "mean": numbers,
+        "mean": [name for name in numbers if name != work.study.split_columns.counts],
     }
     other = current_work().files.get(_OTHER)
     return {
