@@ -10,7 +10,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from fpc_core.data.parsing.values import category_key, to_numbers
+from fpc_core.data.parsing.values import category_key
+from fpc_core.data.parsing.written import to_numbers
 from fpc_core.items.compound import Compound, day_numbers
 from fpc_core.items.item import Item
 from fpc_core.items.kinds.feature import Feature
