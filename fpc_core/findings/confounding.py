@@ -44,15 +44,15 @@ class Confounders:
 
         Only a column that says more of the outcome can explain it, so that near copies do not cancel out.
         """
-        evidence, sides = self.evidence, (group & among, among & ~group)
+        evidence = self.evidence
         if (plain := evidence.gap(group, among)).size <= 0:
             return None
-        best, most = None, _explained(np.hstack([evidence.by_stratum(side) for side in sides]))
+        best, most = None, _explained(np.hstack(evidence.sides(group, among)))
         if own in self._within:
             most = max(most, _explained(self._within[own].by_stratum(among)))
         for name, within in self._within.items():
             checkpoint()
-            inside, outside = (within.by_stratum(side) for side in sides)
+            inside, outside = within.sides(group, among)
             sizes, sums, _ = both = inside + outside
             leverage = inside[0] @ ratio(outside[0], sizes)
             is_smaller = (

@@ -61,7 +61,9 @@ class ShortList:
         """Best first."""
         self._cover(self._searches, self._space.sample.everything, (), self._size)
         self._add_singles()
-        for pick in list(self._picks):
+        for pick in sorted(self._picks, key=lambda pick: -pick.worth)[
+            : self._searches[0].breadth(self._size)
+        ]:
             if not self.explanation(pick):
                 # Rows that another finding explains would make any overlap with it look like news.
                 apart = [other for other in self._picks if not _is_within(pick.rows, other.reach)]
@@ -126,14 +128,18 @@ class ShortList:
         return owner is None
 
     def _owner(self, search: Search, pattern: Pattern) -> Pick | None:
-        """The finding on the same columns that this pattern overlaps, or adds values to."""
-        for pick in self._picks:
-            if pick.search is search and variables_of(pick.pattern) == variables_of(pattern):
+        """The finding that this pattern cuts elsewhere, adds values to, or loosens for another condition."""
+        rows, variables = self._space.rows(pattern), variables_of(pattern)
+
+        def is_step_of(pick: Pick) -> bool:
+            if variables_of(pick.pattern) == variables:
                 changed = variables_of(tuple({*pattern} ^ {*pick.pattern}))
                 is_next = len(changed) == 1 and self._adjoins(pattern, pick, *changed)
-                if is_next or (pick.reach & self._space.rows(pattern)).any():
-                    return pick
-        return None
+                return is_next or bool((pick.reach & rows).any())
+            is_looser = variables_of(pick.pattern) < variables and not _is_within(rows, pick.rows)
+            return is_looser and search.size(rows & pick.rows) > _MAX_OVERLAP * search.size(pick.rows)
+
+        return next((pick for pick in self._picks if pick.search is search and is_step_of(pick)), None)
 
     def _adjoins(self, pattern: Pattern, pick: Pick, variable: int) -> bool:
         def bins(own: Pattern) -> int:

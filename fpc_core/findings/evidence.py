@@ -94,7 +94,18 @@ class Evidence:
 
     def by_stratum(self, rows: np.ndarray) -> np.ndarray:
         """The weight of these rows, and their sums of scores and of squared scores."""
+        if rows is self.sample.everything:
+            return self._totals
         return sums_by(self.strata, self.n_strata, rows, self.moments)
+
+    @cached_property
+    def _totals(self) -> np.ndarray:
+        return sums_by(self.strata, self.n_strata, self.sample.everything, self.moments)
+
+    def sides(self, group: np.ndarray, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """`by_stratum` for a group, and for the other rows `among` which it lies."""
+        inside = self.by_stratum(group & among)
+        return inside, self.by_stratum(among) - inside
 
     def gap(self, group: np.ndarray, among: np.ndarray) -> Gap:
         """Compare a group with the other rows `among` which it lies. The p-value is the larger of two.
@@ -103,13 +114,12 @@ class Evidence:
         Cochran, Mantel and Haenszel, times Rao and Scott's design effect. It is safe for a skewed outcome.
         The other, for means and clusters, is a t-test with a sandwich variance. It allows unequal spread.
         """
-        sides = group & among, among & ~group
-        (n1, s1, q1), (n0, s0, q0) = map(self.by_stratum, sides)
+        (n1, s1, q1), (n0, s0, q0) = self.sides(group, among)
         share, mean = ratio(n1, n1 + n0), ratio(s1 + s0, n1 + n0)
         leverage = n1 * (1 - share)
         variances = ratio(q1 + q0 - (s1 + s0) * mean, n1 + n0 - 1)
         total, variance = leverage.sum(), leverage @ variances
-        if variance < _TINY:
+        if variance < _TINY * (1 + total) or total < 1e-6:
             return Gap()
         size = (s1 - n1 * mean).sum() / total
         fits, contrasts = (mean + size * (1 - share), mean - size * share), (1 - share, -share)
@@ -120,7 +130,7 @@ class Evidence:
             sandwiches.append((spread, total**2 / (n1 @ contrasts[0] ** 4 + n0 @ contrasts[1] ** 4)))
         for cells, correlation in zip(self._cells, self._correlations, strict=True):
             errors = balances = leverages = np.zeros(1)
-            for side, fit, contrast in zip(sides, fits, contrasts, strict=True):
+            for side, fit, contrast in zip((among & group, among & ~group), fits, contrasts, strict=True):
                 sizes, sums, _ = sums_by(cells.of_row, len(cells.cluster), side, self.moments)
                 own = contrast[cells.stratum]
                 errors = errors + np.bincount(cells.cluster, own * (sums - sizes * fit[cells.stratum]))

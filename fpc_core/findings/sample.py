@@ -130,13 +130,12 @@ def crossed(*columns: np.ndarray) -> np.ndarray:
 def sums_by(codes: np.ndarray, size: int, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
     """For each of the three columns of `values`, its sum over the marked rows of each code."""
     sums = np.zeros((size, 3))
-    _add_up(codes, rows, values, sums)
+    _add_up(codes, np.flatnonzero(rows), values, sums)
     return sums.T
 
 
 @lean_kernel
 def _add_up(codes: np.ndarray, rows: np.ndarray, values: np.ndarray, sums: np.ndarray) -> None:
-    for row in range(len(rows)):
-        if rows[row]:
-            for at in range(3):
-                sums[codes[row], at] += values[row, at]
+    for row in rows:
+        for at in range(3):
+            sums[codes[row], at] += values[row, at]

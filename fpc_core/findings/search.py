@@ -12,8 +12,8 @@ from fpc_core.findings.space import MAX_LENGTH, Pattern, Selector, Space, variab
 from fpc_core.runtime.cancel import checkpoint
 from fpc_core.runtime.lazy import cached_property
 
-_VARIABLES_TRIED, _STARTS = 3, 4
-_BEAM_CELLS, _BEAM_WIDTHS = 4e8, (12, 60)
+_VARIABLES_TRIED, _STARTS, _BEAM_WIDTH = 3, 4, 60
+_MANY_CELLS, _LEAST_BREADTH = 4e6, 0.2
 # A further condition is tested at its own price, times this for the several patterns that it is tried in.
 _PARENTS = 4
 
@@ -61,6 +61,11 @@ class Search:
     def passes(self, pattern: Pattern) -> bool:
         return self.is_eligible(pattern) and all(p <= self.alpha for p in self.p_values(pattern))
 
+    def breadth(self, most: int) -> int:
+        """How many things to try. In a large table each costs more, and luck misleads a climb less."""
+        cells = self.space.cells_a_row * self.space.sample.size * self.n_searches
+        return math.ceil(most * np.clip(_MANY_CELLS / max(cells, 1), _LEAST_BREADTH, 1))
+
     def size(self, rows: np.ndarray) -> float:
         return float(self.evidence.by_stratum(rows)[0].sum())
 
@@ -73,8 +78,8 @@ class Search:
         """By how much clusters inflate each variable's luck. In a climb it costs that much more."""
         effects = np.ones(len(self.space.variables))
         if self.space.sample.clusterings:
-            for selector in self.everywhere.halves():
-                effects[selector.variable] = self.gap((selector,)).design_effect
+            for variable, selector in {own.variable: own for own in self.everywhere.halves()[::-1]}.items():
+                effects[variable] = self.gap((selector,)).design_effect
         return effects
 
     @cached_property
@@ -87,8 +92,7 @@ class Search:
     @cached_property
     def candidates(self) -> list[Pattern]:
         """A beam search. It starts from weak conditions too, as two may matter only together."""
-        scope, cells = self.everywhere, self.space.cells_a_row * self.space.sample.size * self.n_searches
-        width = int(np.clip(_BEAM_CELLS / max(cells, 1), *_BEAM_WIDTHS))
+        scope, width = self.everywhere, self.breadth(_BEAM_WIDTH)
         level = [*scope.additions((), width), *((own,) for own in scope.halves())]
         found = list(level)
         for length in range(1, MAX_LENGTH):
@@ -159,10 +163,14 @@ class Scope:
     def best(self, is_allowed: Callable[[Pattern], bool]) -> Pattern | None:
         """The best allowed pattern that a climb from the leading candidates reaches."""
         starts: dict[frozenset[int], Pattern] = {}
+        n_starts = self.search.breadth(_STARTS)
         for own in sorted(self.search.candidates if not self.fixed else (), key=self.worth, reverse=True):
-            if len(starts) < _STARTS and self._gains[own] > 0 and not self._barred & variables_of(own):
+            if len(starts) < n_starts and self._gains[own] > 0 and not self._barred & variables_of(own):
                 starts.setdefault(variables_of(own), own)
-        climbed = (self._climb(own, is_allowed) for own in [*starts.values(), *self.additions(())[:2]])
+        climbed = (
+            self._climb(own, is_allowed)
+            for own in [*starts.values(), *self.additions(())[: self.search.breadth(2)]]
+        )
         return max(filter(None, climbed), key=self.worth, default=None)
 
     def _climb(self, own: Pattern, is_allowed: Callable[[Pattern], bool]) -> Pattern | None:

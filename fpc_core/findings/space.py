@@ -93,7 +93,7 @@ class Space:
     def count(self, rows: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For every option, the sums of `values` (weight, score, expected score) over these rows; and the
         order of the bins, which `selector` needs."""
-        sums = np.zeros((self._offsets[-1], 3))
+        sums, rows = np.zeros((self._offsets[-1], 3)), np.flatnonzero(rows)
         _add_to_bins(self._by_row, self._starts, self._terms, self._offsets, rows, values, sums)
         order, (sizes, scores, expected) = np.arange(len(sums)), sums[self._unordered].T
         lift = np.round((scores - expected) / (sizes + _PRIOR_ROWS), 9)
@@ -165,14 +165,13 @@ def _add_to_bins(
     sums: np.ndarray,
 ) -> None:
     n_binned = codes.shape[1]
-    for row in range(len(rows)):
-        if rows[row]:
-            weight, score, expected = values[row, 0], values[row, 1], values[row, 2]
-            for at in range(n_binned + starts[row + 1] - starts[row]):
-                if at < n_binned:
-                    place = offsets[at] + codes[row, at]
-                else:
-                    place = offsets[n_binned + terms[starts[row] + at - n_binned]] + 1
-                sums[place, 0] += weight
-                sums[place, 1] += score
-                sums[place, 2] += expected
+    for row in rows:
+        weight, score, expected = values[row, 0], values[row, 1], values[row, 2]
+        for at in range(n_binned + starts[row + 1] - starts[row]):
+            if at < n_binned:
+                place = offsets[at] + codes[row, at]
+            else:
+                place = offsets[n_binned + terms[starts[row] + at - n_binned]] + 1
+            sums[place, 0] += weight
+            sums[place, 1] += score
+            sums[place, 2] += expected

@@ -8,6 +8,7 @@ import streamlit as st
 
 from fpc_core.data.source import Source
 from fpc_core.evaluation.comparing.methods import METHODS, headline_methods
+from fpc_core.evaluation.exploring.disclosure import LEAST_ROWS
 from fpc_core.findings.results import Findings
 from fpc_core.settings.findings import FindingSettings
 from fpc_core.study.asking import Asked, Kind, numeric_target
@@ -96,7 +97,9 @@ def for_report(work: OpenWorkspace) -> dict[str, Callable[[], Findings]]:
     last = (offered := _offered(work))[_about(work, offered)]
     is_ready = last.kind != "class" and (last.kind != "change" or last.other)
     questions = [own for own in (Asked(work), last if is_ready else None) if own]
-    return {own.title: partial(own.findings, **steering(own).to_dict()) for own in questions}
+    # The report goes to others, so it names no group of a few rows.
+    least = {"min_rows": max(chosen(FindingSettings()).min_rows, LEAST_ROWS)}
+    return {own.title: partial(own.findings, **steering(own).to_dict() | least) for own in questions}
 
 
 def _take(name: str, content: bytes) -> None:
