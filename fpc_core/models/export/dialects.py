@@ -122,12 +122,15 @@ class Sql(Language):
         _check_width(steps)
         return steps
 
+    def definitions(self, step: Mapping[str, str]) -> list[str]:
+        return named({hidden(name): expression for name, expression in step.items()})
+
     def selections(self, results: Sequence[str]) -> list[list[str]]:
         """For each step, what it selects: its own results, and the earlier ones that are still needed."""
         selections, needed = [], {name for own in results for name in references(own)}
         for step in reversed(self.steps(results)):
             carried = [hidden(name) for name in self.defined if name in needed and name not in step]
-            selections.append([*carried, *(f"{said(own)} AS {hidden(name)}" for name, own in step.items())])
+            selections.append([*carried, *self.definitions(step)])
             needed = needed - step.keys() | {name for own in step.values() for name in references(own)}
         _check_width(selections)
         return selections[::-1]
@@ -147,7 +150,7 @@ class Sql(Language):
         steps, source = self.steps(outputs.values()), table
         texts = []
         for at, step in enumerate(steps, 1):
-            own = named({hidden(name): expression for name, expression in step.items()})
+            own = self.definitions(step)
             texts.append(f"_fpc_step_{at} AS {bracketed(select(['*', *own], f'{source} AS given'))}")
             source = f"_fpc_step_{at}"
         names = ", ".join(hidden(name) for step in steps for name in step)
@@ -274,13 +277,9 @@ class Spark(Sql):
     def character(self, code: int) -> str:
         return rf"'\u{code:04x}'"
 
-    def of_one_row(self, results: Mapping[str, str]) -> str:
-        """Spark's subqueries cannot take steps, but its lambdas can name a value."""
-        [result] = results.values()
-        for step in reversed(self.steps([result])):
-            for name, own in step.items():
-                result = f"TRANSFORM(ARRAY({own}), {hidden(name)} ->\n{result})[0]"
-        return said(result)
+    def definitions(self, step: Mapping[str, str]) -> list[str]:
+        """As a generator, or Spark copies each expression into every use when a filter asks for it."""
+        return [f"INLINE(ARRAY(STRUCT{bracketed(listed(super().definitions(step)))}))"]
 
 
 def sql_for(dialect: str, alias: str = "") -> Sql:

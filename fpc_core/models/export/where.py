@@ -21,6 +21,8 @@ def where_clause(tests: Iterable[tuple[Feature, Item | Condition]], dialect: str
         if (plain := reader.plain_value()) is not None:
             clauses.append(reader.meets(feature.condition(test) if isinstance(test, Item) else test, plain))
             continue
+        # Only the first step looks outside the subquery, as Spark requires.
+        reader = reader_for(feature, say, say.let("cell", say.cell(feature.column)))
         message = say.joined([say.text(f"cannot read exactly: {feature.column} = "), reader.written])
         passes = reader.passes(test)
         passed = say.first_of([(reader.unread, say.failure(message)), (passes, "1")], "0")

@@ -49,7 +49,12 @@ def fitted(seed):
     text, data = table(
         tuple(map(str, styles)), seed, 60 if isinstance(model, PatternEnsembleClassifier) else 150
     )
-    return model.fit(data.X, data.y), text, data
+    model.fit(data.X, data.y)
+    odd = text.mask(rng.random(text.shape) < 0.2, text.apply(damaged, args=(0, len(text))))
+    typed = data.X.apply(lambda own: own.dt.tz_localize(None) if own.dtype.kind == "M" else own)
+    typed = typed.astype({name: "str" for name in typed if name in CATEGORIES | LISTS})
+    tables = pd.concat([text, odd], ignore_index=True), typed
+    return model, len(text), [(rows, predict_table(model, rows, top=1)) for rows in tables]
 
 
 def agreeing(scored, expected):
@@ -58,30 +63,17 @@ def agreeing(scored, expected):
     return is_close & (scored["prediction"].to_numpy() == expected["prediction"].to_numpy())
 
 
-def assert_same_answers(model, text, data, score):
-    """`score` scores a table in the other place."""
-    typed = data.X.apply(lambda own: own.dt.tz_localize(None) if own.dtype.kind == "M" else own)
-    typed = typed.astype({name: "str" for name in typed if name in CATEGORIES | LISTS})
-    for rows in (text, typed):
-        scored, expected = score(rows), predict_table(model, rows)
-        assert rows[~agreeing(scored, expected)].to_dict("records") == []
-        assert (scored["unseen"] != "").tolist() == (expected["unseen"] != "").tolist()
-    odd = text.mask(
-        np.random.default_rng(0).random(text.shape) < 0.2, text.apply(damaged, args=(0, len(text)))
-    )
-    scored, expected = score(odd), predict_table(model, odd)
-    is_named = (scored["unseen"] != "").to_numpy()
-    assert (
-        odd[~is_named & ~(agreeing(scored, expected) & (expected["unseen"] == ""))].to_dict("records") == []
-    )
-    assert 0 < is_named.mean() < 0.8
-
-
 @pytest.mark.parametrize("seed", range(len(MODELS)))
 def test_each_model_on_a_messy_table_as_text_and_typed(seed, engine):
-    model, text, data = fitted(seed)
+    """The training rows get the same answers. After them come damaged rows, which may be named instead."""
+    model, n_rows, tables = fitted(seed)
     query = to_sql(model, TABLE, engine.dialect)
-    assert_same_answers(model, text, data, lambda rows: engine.run(query, rows))
+    for rows, expected in tables:
+        scored = engine.run(query, rows)
+        is_named, is_damaged = (scored["unseen"] != "").to_numpy(), np.arange(len(rows)) >= n_rows
+        is_same = agreeing(scored, expected) & (is_named == (expected["unseen"] != ""))
+        assert rows[~is_same & ~(is_named & is_damaged)].to_dict("records") == []
+        assert not is_damaged.any() or 0 < is_named[is_damaged].mean() < 0.8
 
 
 @cache
@@ -141,3 +133,10 @@ def test_a_where_clause_stops_at_a_cell_that_it_cannot_read(engine):
     query = f"SELECT * FROM {engine.table} {where_clause([(feature, items[0])], engine.dialect)}"
     with pytest.raises(Exception, match=r"cannot read exactly: dollars = \$１２"):
         engine.run(query, pd.DataFrame({"dollars": ["$12", "$１２"]}))
+
+
+def test_the_result_can_be_filtered(engine):
+    """An engine that copied each step into the filter would not finish."""
+    model, n_rows, [(rows, expected), _] = fitted(3)
+    query = f"SELECT * FROM ({to_sql(model, TABLE, engine.dialect)}) AS scored WHERE prediction = 'high'"
+    assert len(engine.run(query, rows[:n_rows])) == (expected["prediction"][:n_rows] == "high").sum() > 0

@@ -21,7 +21,8 @@ READERS: dict[str, type[Reader]] = {
 }
 
 
-def reader_for(feature: Feature, language: Language) -> Reader:
+def reader_for(feature: Feature, language: Language, cell: str = "") -> Reader:
+    """`cell` stands for the cell, if it is not to be taken straight from the table."""
     if feature.kind not in READERS:
         raise refusal(feature, language)
-    return READERS[feature.kind](feature, language)
+    return READERS[feature.kind](feature, language, cell or language.cell(feature.column))

@@ -30,8 +30,8 @@ class Reader:
     unread: str
     doubts: list[str]
 
-    def __init__(self, feature: Any, language: Language) -> None:
-        self.feature, self.say, self.cell = feature, language, language.cell(feature.column)
+    def __init__(self, feature: Any, language: Language, cell: str) -> None:
+        self.feature, self.say, self.cell = feature, language, cell
         self.written = language.cell_text(self.cell)
         self.read()
 
