@@ -16,8 +16,7 @@ from benchmarks import planted
 from benchmarks.datasets import FIELD, available, load
 from benchmarks.findings_peers import Claim, by_gain, slices, subgroups
 from benchmarks.report import arguments, print_machine, print_table, timed
-from fpc_core import Findings, Study, load_sample
-from fpc_core.study.questions import find_differences, find_errors, find_segments
+from fpc_core import Findings, Study, find_differences, find_errors, find_segments, load_sample
 
 SHUFFLED = "austral breast car diabetes german heart iris sonar tic-tac-toe telco".split()  # noqa: SIM905
 Method = Callable[..., list[Claim]]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fpc_core.data.parsing.notation import TableNotation
+from fpc_core.data.parsing.written import to_numbers
 from fpc_core.data.table import match_names
 from fpc_core.items.kinds.category import MISSING, Category
 from fpc_core.items.kinds.number import Number
@@ -47,10 +48,20 @@ def is_numeric(column: pd.Series) -> bool:
     >>> is_numeric(pd.Series([0, 1, 2])), is_numeric(pd.Series([0.5, 1, 2])), is_numeric(pd.Series(range(11)))
     (False, True, True)
     """
-    if not Number.claims(column):
+    if not _holds_numbers(column):
         return False
     distinct = pd.Series(numbers_of(column)[0]).dropna().unique()
     return len(distinct) > (_MOST_CODES if (distinct == distinct.round()).all() else 2)
+
+
+def _holds_numbers(column: pd.Series) -> bool:
+    """Text does if it has many different cells, nearly all of which are numbers."""
+    if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
+        return Number.claims(column)
+    cells = column.dropna().head(1000).drop_duplicates()
+    return Number.claims(column) or (
+        len(cells) > 2 * _MOST_CODES and np.isnan(to_numbers(cells)).mean() < 0.1
+    )
 
 
 def numbers_of(column: pd.Series) -> tuple[np.ndarray, str]:
@@ -65,9 +76,9 @@ def losses(y: pd.Series, predictions: Any, focus: Any) -> Loss:
     if np.ndim(predictions) == 2 and np.shape(predictions)[1] > 1:
         return _log_loss(y, pd.DataFrame(predictions), focus)
     predicted = as_series("predictions", predictions, len(y))
-    numbers = numbers_of(predicted)[0] if Number.claims(predicted) else np.zeros(1)
+    numbers = numbers_of(predicted)[0] if _holds_numbers(predicted) else np.zeros(1)
     is_fractional = bool((np.nan_to_num(numbers) % 1 != 0).any())
-    if is_numeric(y) or (is_fractional and Number.claims(y) and y.nunique() > 2):
+    if is_numeric(y) or (is_fractional and _holds_numbers(y) and y.nunique() > 2):
         truth, unit = numbers_of(y)
         return Loss("absolute error", np.abs(numbers_of(predicted)[0] - truth), unit)
     classes = _classes(y)
