@@ -27,7 +27,8 @@ with st.container():
     if found.problem:
         text.error(found.problem)
     notes = [*(table.notes if table else ()), *(data.notes if data else ())]
-    for warning in [*filter(is_warning, notes), *(data.warnings if data else ())]:
+    warnings = opened.warnings if found.study else data.warnings if data else ()
+    for warning in [*filter(is_warning, notes), *warnings]:
         text.warning(warning)
     if lines := [f"• {worded(note, 'page')}" for note in notes if not is_warning(note)]:
         st.text("\n".join(lines))

@@ -13,7 +13,7 @@ with st.sidebar:
     min_gain = explore_panels.suggestion(work)
 
 with st.container():
-    for warning in work.data.warnings:
+    for warning in work.reading_warnings:
         text.warning(warning)
     splitting.offers(loaded())
     shown = live.find(work)

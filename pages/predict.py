@@ -22,7 +22,7 @@ with st.container(key="expected"):
         chosen = chosen.with_threshold(work.judging.focus, threshold)
         if expected:
             expecting.summary(expected, wanted, threshold)
-        text.notes([*work.data.warnings, *chosen.model.notes_, *(expected.result.notes if expected else ())])
+        text.notes([*work.warnings, *chosen.model.notes_, *(expected.result.notes if expected else ())])
         if wanted and threshold is None:
             st.caption("The threshold, and so each prediction, follows from that test.")
             chosen = None

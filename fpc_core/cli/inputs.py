@@ -86,7 +86,8 @@ def load(
     say(f"{flag_of(name)} plays no part in fpc {options.command}." for name in idle)
     work = chosen_workspace(options, path, class_names)
     say(work.table.notes)
-    say([*work.data.notes, *(f"Warning: {worded(warning, 'command')}" for warning in work.data.warnings)])
+    say(work.data.notes)
+    say(f"Warning: {worded(warning, 'command')}" for warning in work.warnings)
     if work.test:
         say(f"In the test table: {worded(note, 'command')}" for note in work.test.notes)
     return work

@@ -47,7 +47,7 @@ def html_report(
         f"<h1>What predicts {escape(data.target)} in {escape(name)}</h1>",
         f"<p>{sizes[0]}, {sizes[1]} in use, {data.y.nunique()} classes.</p>",
         f"<p class='verdict'>{escape(str(result.verdict))}</p>",
-        _bullets([*data.warnings, *result.notes]),
+        _bullets([*(note for note in data.warnings if note.code != "giveaway"), *result.notes]),
         *(f"<h2>{escape(title)}</h2>{_answer(ask)}" for title, ask in questions.items()),
         *_scores(result),
         *_patterns(study, settings),

@@ -110,15 +110,20 @@ class OpenWorkspace:
         return self.changed(self.wanted, test_file=None).study if self.test_file else self.study
 
     @property
+    def reading_warnings(self) -> tuple[Note, ...]:
+        """Without `prepare`'s first guess at a give-away, which the study's trial settles."""
+        return tuple(note for note in self.data.warnings if note.code != "giveaway")
+
+    @property
     def warnings(self) -> tuple[Note, ...]:
         """For a page or command with no verdict, which would name the same columns."""
         if not (names := self.study.giveaways):
-            return self.data.warnings
+            return self.reading_warnings
         text = (
             f"The target is given away by {listing(names)}. "
             "Ignore any column that is not known before the target is."
         )
-        return *self.data.warnings, Note("giveaway", text, is_warning=True)
+        return *self.reading_warnings, Note("giveaway", text, is_warning=True)
 
     @cached_property
     def usual_settings(self) -> Settings:

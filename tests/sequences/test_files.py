@@ -44,7 +44,6 @@ def test_every_way_to_write_steps_reads_alike(cell):
 @pytest.mark.parametrize(
     "cell",
     ["b + a > c", "[['b', 'a'], ['c']]", '[["b", "a"], "c"]', [["b", "a"], ["c"]], [{"a", "b"}, "c"]],
-    ids=str,
 )
 def test_a_step_of_several_events(cell):
     assert steps_of([cell, cell])[0] == [["a", "b"], ["c"]]

@@ -93,7 +93,7 @@ def _asked(options: Namespace) -> "Asked":
         number = options.focus is None and numeric_target(work)
         asked = Asked(work, "mean", number) if number else Asked(work)
     opened = asked.opened
-    warnings = opened.data.warnings if asked.kind == "class" else ()
+    warnings = opened.warnings if asked.kind == "class" else ()
     say([*opened.data.notes, *(f"Warning: {worded(warning, 'command')}" for warning in warnings)])
     if opened.test:
         say(f"In the test table: {worded(note, 'command')}" for note in opened.test.notes)
