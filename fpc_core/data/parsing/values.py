@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterable
 from datetime import date, datetime
 from decimal import Decimal
-from importlib import import_module
 
 import numpy as np
 import pandas as pd
@@ -164,11 +163,3 @@ def stored_dates(series: pd.Series) -> pd.Series | None:
     if not isinstance(series.dtype, pd.ArrowDtype):
         return series
     return pa.array(series).to_pandas(date_as_object=False).set_axis(series.index).rename(series.name)
-
-
-def to_numbers(series: pd.Series) -> np.ndarray:
-    return import_module("fpc_core.data.parsing.written").to_numbers(series)
-
-
-def to_dates(series: pd.Series) -> pd.Series:
-    return import_module("fpc_core.data.parsing.written").to_dates(series).dt.tz_localize(None)
