@@ -227,8 +227,8 @@ def _read_cells(data: bytes, suffix: str, options: Options) -> Cells:
 
     text = strip_wrapping(_decode(data, options), options)
     if (at := text.find("\0")) >= 0:
-        line, fix = text.count("\n", 0, at) + 1, "Remove it or, if the file is UTF-16, set {} to that."
-        raise FPCError(Note("encoding", f"Line {line:,} holds a NUL character.", remedy("encoding", fix)))
+        line, how = text.count("\n", 0, at) + 1, "Remove it or, if the file is UTF-16, set {} to that."
+        raise FPCError(Note("encoding", f"Line {line:,} holds a NUL character.", remedy("encoding", how)))
     options.format = options.format or _announced_format(text, suffix)
     if sequences := read_sequence_file(text, options):
         return sequences
