@@ -15,9 +15,11 @@ from fpc_core.findings.search import Search
 from fpc_core.findings.space import Pattern, Space
 from fpc_core.items.item import Item
 from fpc_core.messages.notes import Note
+from fpc_core.messages.wording import listing
 
 # A table is too small when a tenth of its rows would need more than this many times the usual odds.
 _STRIKING_ODDS = 3
+_FEW_CLUSTERS = 15
 
 
 def measure(items: Items, outcome: Outcome, evidence: Evidence) -> Finding:
@@ -109,6 +111,17 @@ def why_none(search: Search, outcome: Outcome, is_empty: bool) -> Note:
         return Note("groups_too_large", f"{lead}: {text}")
     if not len(open_prices := space.prices[search.everywhere.is_wanted(())]):
         return Note("no_columns", f"{lead}: no column that may be used has values to tell groups apart.")
+    if (
+        (n_clusters := min((own.max() + 1 for own in space.sample.clusterings), default=size))
+        < _FEW_CLUSTERS
+        < size
+    ):
+        text = f"a test that allows for groups or times needs many, and these rows have {n_clusters}"
+        return Note("too_small", f"{lead}, and the table is too small to tell: {text}.")
+    if evidence.n_strata > size / 2:
+        return Note(
+            "too_small", f"{lead}: too few rows are alike in {listing(space.sample.hold)} to compare."
+        )
     effect = float(np.median(search.design_effects))
     rate, share = float(evidence.moments[:, 1].sum() / size), max(0.1, search.min_rows / size)
     rows = size / effect / search.everywhere.dispersion

@@ -95,6 +95,9 @@ class Question:
             summary = Note(
                 "explained", "Nothing is confirmed: what stands out does not hold between like rows."
             )
+        elif self.design.test and found:
+            tested = rows_text(self.design.test.n_rows)
+            summary = Note("not_in_test", f"Nothing is confirmed by the test table's {tested}.")
         else:
             hardest = min(searches, key=lambda own: own.evidence.moments[:, 1].sum())
             summary = confirming.why_none(hardest, searches[hardest], not found)
