@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from fpc_core.findings.confounding import Confounders
-from fpc_core.findings.distinct import Pick, ShortList
 from fpc_core.findings.evidence import Evidence, fisher_p, holm, shrinkage
 from fpc_core.findings.outcomes import Outcome, percent, rows_text
 from fpc_core.findings.results import Finding, Items
-from fpc_core.findings.search import Search
-from fpc_core.findings.space import Pattern, Space
+from fpc_core.findings.searching.distinct import Pick, ShortList
+from fpc_core.findings.searching.search import Search
+from fpc_core.findings.searching.space import Pattern, Space
 from fpc_core.items.item import Item
 from fpc_core.messages.notes import Note
 from fpc_core.messages.wording import listing

@@ -14,13 +14,13 @@ from fpc_core.evaluation.learning_set import LearningSet
 from fpc_core.findings import confirming
 from fpc_core.findings.columns import Importance, column_importance
 from fpc_core.findings.confounding import Confounders, restating
-from fpc_core.findings.distinct import Pick, ShortList
 from fpc_core.findings.evidence import Evidence
 from fpc_core.findings.outcomes import Outcome, rows_text
 from fpc_core.findings.results import NOT_CAUSE, REUSED, Finding, Findings
 from fpc_core.findings.sample import Sample, known_name
-from fpc_core.findings.search import Search
-from fpc_core.findings.space import Space
+from fpc_core.findings.searching.distinct import Pick, ShortList
+from fpc_core.findings.searching.search import Search
+from fpc_core.findings.searching.space import Space
 from fpc_core.items.condition_parser import read_conditions
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note, Remedy

@@ -11,7 +11,7 @@ from scipy.stats import binomtest, fisher_exact, ttest_ind
 from fpc_core import Study
 from fpc_core.findings.evidence import Evidence
 from fpc_core.findings.sample import Sample
-from fpc_core.findings.space import Selector, Space
+from fpc_core.findings.searching.space import Selector, Space
 from tests.findings.test_findings import BERKELEY
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from benchmarks.planted import clustered_noise, dated_noise, noise_table, planted_table
 from fpc_core import FPCError, Study, load_sample
-from fpc_core.findings.search import Search
+from fpc_core.findings.searching.search import Search
 from fpc_core.messages.notes import find_note
 
 PLANTED = planted_table(0)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fpc_core.findings.sample import Sample
-from fpc_core.findings.variables import Nominal, Ordered, Term, Variable
+from fpc_core.findings.searching.variables import Nominal, Ordered, Term, Variable
 from fpc_core.items.item import Item
 from fpc_core.runtime.cancel import checkpoint
 from fpc_core.runtime.kernel import lean_kernel

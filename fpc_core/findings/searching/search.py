@@ -8,7 +8,7 @@ import numpy as np
 
 from fpc_core.findings.evidence import Evidence, Gap, ratio
 from fpc_core.findings.sample import sums_by
-from fpc_core.findings.space import MAX_LENGTH, Pattern, Selector, Space, variables_of, without
+from fpc_core.findings.searching.space import MAX_LENGTH, Pattern, Selector, Space, variables_of, without
 from fpc_core.runtime.cancel import checkpoint
 from fpc_core.runtime.lazy import cached_property
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from fpc_core.findings.confounding import Confounders, Explanation
 from fpc_core.findings.sample import crossed
-from fpc_core.findings.search import Scope, Search
-from fpc_core.findings.space import Pattern, Selector, variables_of, without
+from fpc_core.findings.searching.search import Scope, Search
+from fpc_core.findings.searching.space import Pattern, Selector, variables_of, without
 
 _MAX_OVERLAP, _STEP_OVERLAP = 0.5, 0.75
 _LEAST_SHARE = 0.2  # Of the rise over the base rate, for a condition to be worth reading.

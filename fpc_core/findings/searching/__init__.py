@@ -1,0 +1,1 @@
+"""From every condition that a table allows to a short list of patterns."""
