@@ -5,7 +5,7 @@ import pandas as pd
 
 from fpc_core.learners.training import Training
 
-_SYNTHETIC_ROWS, _MOST_BLENDS = 6000, 50  # In all, and of one row.
+_SYNTHETIC_ROWS, _MOST_BLENDS = 3000, 30  # In all, and of one row.
 _NEIGHBOURS = 10
 _OWN_SHARE = 0.05  # Of the total weight, against the synthetic rows'.
 
