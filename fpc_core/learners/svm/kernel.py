@@ -10,7 +10,10 @@ import numpy as np
 
 from fpc_core.patterns.bitsets import count_common
 from fpc_core.patterns.kernels.intrinsics import masked_add, masked_sum
+from fpc_core.patterns.kernels.lanes import prefetch
 from fpc_core.runtime.kernel import inlined, kernel
+
+_AHEAD, _MANY_ROWS = 4, 4000  # So many rows outgrow the processor's cache, and are fetched some visits ahead.
 
 
 class Design(NamedTuple):
@@ -121,6 +124,8 @@ def _epochs(
         visits += n_active + 1
         while at < n_active:
             row = order[at]
+            if len(signs) >= _MANY_ROWS and at + _AHEAD < n_active:
+                _fetch(design, signs, costs, alphas, order[at + _AHEAD])
             score = (
                 masked_sum(rows[row], rows[row], sums) - offset + pull * (1 + mean_square - along_mean[row])
             )
@@ -129,6 +134,8 @@ def _epochs(
             if alphas[row] == 0 and slope > set_aside_above:
                 n_active -= 1
                 order[at], order[n_active] = order[n_active], row
+                if len(signs) >= _MANY_ROWS and at + _AHEAD < n_active:
+                    _fetch(design, signs, costs, alphas, order[n_active - _AHEAD])
                 continue
             at += 1
             if alphas[row] > 0 or slope < 0:
@@ -144,3 +151,12 @@ def _epochs(
             n_active = len(order)
         set_aside_above = min(worst, 0.5)
     return pull, offset, False
+
+
+@inlined
+def _fetch(design: Design, signs: np.ndarray, costs: np.ndarray, alphas: np.ndarray, row: int) -> None:
+    n_words = design.rows.shape[1]
+    for word in range(0, n_words + 7, 8):
+        prefetch(design.rows, row * n_words + min(word, n_words - 1))
+    for values in (signs, costs, alphas, design.along_mean):
+        prefetch(values, row)
