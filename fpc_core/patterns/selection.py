@@ -19,7 +19,7 @@ from fpc_core.settings.learning import Settings, check_settings
 HIGHEST_RELEVANCE = 1e9
 _STEP_WORK = 20_000_000
 _LONG_TABLE = 10_000  # From here, ruling an overlap out is cheaper than counting it.
-_MEMO_ENTRIES = 3  # For each pattern. The whole grid of a table like Austral needs 2.
+_MEMO_ENTRIES = 4  # For each pattern. The whole grid of a table like Austral needs 2.
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -152,6 +152,10 @@ class Selector:
                     n_heap,
                     n_picks,
                 )
+            if len(memo.earlier):
+                turns = np.full(len(self.patterns), n_picks, np.int32)
+                turns[picks.patterns[:n_picks]] = np.arange(n_picks)
+                self._memo = memo._replace(turns=turns, picked_at=np.append(picks.marginal[:n_picks], GONE))
         finally:
             if has_memo:
                 self._memo_lock.release()
@@ -181,6 +185,7 @@ class Selector:
             marginal=np.zeros(room),
             relevance=np.zeros(room),
             sizes=np.zeros(room),
+            turns=np.zeros(room),
             counts=np.zeros((len(table.class_counts), room)),
             item_overlaps=np.zeros((len(table.bits) * (table.n_rows >= _LONG_TABLE), room)),
             rows=np.empty((room, len(table.all_rows)), np.uint64),
@@ -197,6 +202,8 @@ class Selector:
             np.empty(room, np.int32),
             np.empty(room),
             np.zeros(1, np.int32),
+            turns=np.zeros(len(self.patterns), np.int32),
+            picked_at=np.array([GONE]),
         )
 
     def _share_done(self, state: State, delta: int) -> float:

@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from fpc_core.patterns.bitsets import NO_ITEM, cover_into, weigh_common
-from fpc_core.patterns.kernels.intrinsics import lowest_bit
+from fpc_core.patterns.kernels.intrinsics import lowest_bit, popcount
 from fpc_core.patterns.kernels.lanes import at_least
 from fpc_core.runtime.kernel import inlined, lean_kernel
 
 GONE = -1.0  # The marginal gain of a pattern that is picked, discarded or no candidate.
 CHUNK = 16  # Entries of the memo.
 _BAND, _LAST_FLOOR = 0.85, 1e-6
+_FEW_PATTERNS, _FEW_PICKS = 32, 8  # In a band, and among 64.
 _ROUNDING = 1 - 1e-9
 
 
@@ -36,6 +37,7 @@ class Picks(NamedTuple):
     marginal: np.ndarray
     relevance: np.ndarray
     sizes: np.ndarray
+    turns: np.ndarray  # The memo's.
     counts: np.ndarray  # Classes by picks.
     item_overlaps: np.ndarray  # 1 + the rows that an item shares with a pick, once counted. Long tables only.
     rows: np.ndarray
@@ -56,6 +58,7 @@ class Memo(NamedTuple):
     """For each pick of earlier runs, the patterns that it made redundant and what it left of their gain.
 
     A later run that makes the same pick lowers them at once. Each list is a chain of chunks.
+    A pick of the latest run, once as low as it was then, need not meet those that came before it again.
     """
 
     last: np.ndarray  # By pick: the place of its latest entry, or -1.
@@ -63,6 +66,8 @@ class Memo(NamedTuple):
     patterns: np.ndarray
     marginal: np.ndarray
     n_chunks: np.ndarray
+    turns: np.ndarray  # By pattern: its place among the latest run's picks, or their number.
+    picked_at: np.ndarray  # By turn: the marginal gain, and then GONE.
 
 
 @lean_kernel
@@ -81,11 +86,12 @@ def select_step(
     """Go on until the room for picks or `max_work` is used up. The floor is GONE at the end."""
     bits, _, starts, itemsets, _, _, labels, places = candidates
     marginal, heap, keys, needy, work = state.marginal, state.heap, state.keys, state.needy, 0
+    band = _BAND
     while n_picks < len(picks.patterns) and work < max_work:
         if n_heap == 0:
             if floor == 0:
                 return GONE, 0, n_picks
-            floor = floor * _BAND if floor > _LAST_FLOOR else 0.0
+            floor = floor * band if floor > _LAST_FLOOR else 0.0
             for block in range(len(marginal) // 64):
                 found = at_least(marginal, block, floor)
                 while found:
@@ -97,6 +103,7 @@ def select_step(
                         n_heap += 1
                     else:  # It never will.
                         marginal[pattern] = GONE
+            band = band * _BAND if n_heap < _FEW_PATTERNS else _BAND
             for at in range(n_heap // 2 - 1, -1, -1):
                 _sift_down(itemsets, places, heap, keys, at, n_heap)
             continue
@@ -106,12 +113,17 @@ def select_step(
             if not _covers_needy(bits, itemsets[pattern], needy, starts, labels[pattern]):
                 marginal[pattern] = GONE
             else:
-                nearest, overlaps = _compare(candidates, bit_weights, state, picks, pattern, n_picks, floor)
+                turn = memo.turns[pattern]
+                met = turn if marginal[pattern] <= memo.picked_at[turn] else np.int32(0)
+                nearest, overlaps = _compare(
+                    candidates, bit_weights, state, picks, pattern, n_picks, floor, met
+                )
                 work += 4 + overlaps
                 if nearest >= 0:
                     _remember(memo, picks.patterns[nearest], pattern, marginal[pattern])
                 else:
                     _keep(candidates, state, picks, pattern, n_picks)
+                    picks.turns[n_picks] = turn
                     _recall(memo, pattern, marginal)
                     n_picks += 1
                     if _count_cover(state, starts, labels[pattern], delta):
@@ -137,7 +149,7 @@ def refresh(
 ) -> None:
     """Compare these patterns with the first so many picks, and note which makes each most redundant."""
     for pattern in patterns:
-        pick, _ = _compare(candidates, bit_weights, state, picks, pattern, n_picks, 0.0)
+        pick, _ = _compare(candidates, bit_weights, state, picks, pattern, n_picks, 0.0, np.int32(0))
         if pick >= 0:
             nearest[pattern] = pick
 
@@ -166,9 +178,11 @@ def _compare(
     pattern: int,
     n_picks: int,
     floor: float,
+    met: np.int32,
 ) -> tuple[int, int]:
     """Lower the pattern's marginal gain by the picks that it has not met, or until it is under the floor.
 
+    It has met those whose turn in the memo is under `met`.
     Gives the pick that lowered it most, or -1, and the overlaps counted. Leaves its rows in `state.rows`.
     """
     itemset, own, counts = candidates.itemsets[pattern], candidates.relevance[pattern], candidates.counts
@@ -178,23 +192,12 @@ def _compare(
         size += count
     first, nearest, work = state.compared[pattern], -1, 0
     while first < n_picks and marginal >= floor:
-        # A pick shares no more rows of a class than either of the two has. That rules most picks out.
         start = first - first % 64
-        stop, base = min(start + 64, n_picks), np.uint64(start)
-        for lane in range(np.uint64(64)):
-            limits[lane] = 0.0
-        for label in range(counts.shape[1]):
-            count, theirs = np.float64(counts[pattern, label]), picks.counts[label]
-            if count:
-                for lane in range(np.uint64(64)):
-                    limits[lane] += min(count, theirs[base + lane])
-        for lane in range(np.uint64(64)):
-            most = limits[lane]
-            limits[lane] = (
-                most / (size + picks.sizes[base + lane] - most) * min(own, picks.relevance[base + lane])
-            )
-        found = at_least(limits, 0, (own - marginal) * _ROUNDING)
+        stop, found = min(start + 64, n_picks), at_least(picks.turns, start // 64, np.float64(met))
         found &= (~np.uint64(0) << np.uint64(first - start)) & (~np.uint64(0) >> np.uint64(start + 64 - stop))
+        if popcount(found) > _FEW_PICKS or len(picks.item_overlaps):
+            _limit_redundancy(limits, picks, np.uint64(start), counts[pattern], size, own)
+            found &= at_least(limits, 0, (own - marginal) * _ROUNDING)
         while found:
             pick = start + lowest_bit(found)
             found &= found - np.uint64(1)
@@ -214,6 +217,23 @@ def _compare(
         first = stop
     state.marginal[pattern], state.compared[pattern] = marginal, first
     return nearest, work
+
+
+@inlined
+def _limit_redundancy(
+    limits: np.ndarray, picks: Picks, start: np.uint64, counts: np.ndarray, size: float, own: float
+) -> None:
+    """A pick shares no more rows of a class than either of the two has. That rules most picks out."""
+    for lane in range(np.uint64(64)):
+        limits[lane] = 0.0
+    for label in range(len(counts)):
+        count, theirs = np.float64(counts[label]), picks.counts[label]
+        if count:
+            for lane in range(np.uint64(64)):
+                limits[lane] += min(count, theirs[start + lane])
+    for lane in range(np.uint64(64)):
+        most, at = limits[lane], start + lane
+        limits[lane] = most / (size + picks.sizes[at] - most) * min(own, picks.relevance[at])
 
 
 @inlined
