@@ -8,6 +8,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from fpc_core import load_model
+from fpc_core.evaluation.comparing.methods import METHODS
 from tests.browser.driver import act, download, go_to, pixel, settle, unfold, upload
 
 
@@ -32,7 +33,7 @@ def test_cuts_that_are_typed_reach_the_button_and_the_workspace_file(visit):
 
 
 def test_a_download_is_made_with_what_was_just_typed(visit):
-    page = unfold(visit("/predict?data=titanic&model=tree"), "Predict the likeliest class")
+    page = unfold(visit("/predict?data=titanic&model=tree&folds=2"), "Predict the likeliest class")
     upload(page.get_by_test_id("stMain"), "new.csv", b"status,age,sex\nfirst,adult,male\n", "Rows to score")
     assert load_model(download(type_in(page, "Threshold", "0.9"), "Model file")).threshold == 0.9
     scored = pd.read_csv(io.BytesIO(download(type_in(page, "Threshold", "0.1"), "Predictions")))
@@ -42,7 +43,7 @@ def test_a_download_is_made_with_what_was_just_typed(visit):
 
 
 def test_two_costs_and_a_tap_on_another_page(visit):
-    page = visit("/compare?data=table-30-10-20-40", phone=True)
+    page = visit(f"/compare?data=table-30-10-20-40&folds=2&without={','.join(METHODS)}", phone=True)
     page.get_by_role("tab", name="Threshold").tap()
     page.get_by_label("Cost of a miss").fill("9")
     page.get_by_label("Cost of a false alarm").fill("1")

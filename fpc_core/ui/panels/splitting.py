@@ -32,7 +32,11 @@ def offers(found: Loaded) -> None:
             for name in dict.fromkeys(undo.values()):
                 label = "Shuffle rows instead" if name == "groups" else "Count each line once"
                 st.button(
-                    label, type="tertiary", on_click=attempt, args=("offer", partial(_choose, **{name: off}))
+                    label,
+                    type="tertiary",
+                    icon=":material/undo:",
+                    on_click=attempt,
+                    args=("offer", partial(_choose, **{name: off})),
                 )
     complaint("offer")
 

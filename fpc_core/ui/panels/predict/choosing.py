@@ -60,7 +60,7 @@ def opened() -> Chosen | None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if file and chosen:
             st.markdown(text.literal(f"{file.name}: {_description(chosen)}"))
-            st.button("Forget this model", on_click=visitor().forget, args=(SAVED,), type="tertiary")
+            st.button("Forget this model", on_click=visitor().forget, args=(SAVED,))
     file_drop("Model file", _MODEL_FILE, _take_model, help="A JSON file from this page or from `fpc fit`.")
     return chosen
 
@@ -68,7 +68,7 @@ def opened() -> Chosen | None:
 def _description(chosen: Chosen) -> str:
     model = chosen.model
     kind = next(own.title for own in MODELS.values() if isinstance(model, own.estimator))
-    said = f"{kind}. It tells {listing(list(map(str, model.classes_)))} apart."
+    said = f"{kind}. Its classes are {listing(list(map(str, model.classes_)))}."
     if model.threshold is not None:
         said += f" It predicts {quote(chosen.focus)} from a probability of {model.threshold:.3g}."
     return said
