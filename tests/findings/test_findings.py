@@ -220,7 +220,7 @@ def test_a_least_group_size_past_the_table_is_named_as_the_cause():
 
 def test_too_few_groups_or_like_rows_are_named_as_the_cause():
     X, y = table_with(lambda X: np.where(X["a"] == "u", 0.6, 0.2), 300)
-    assert "these rows have 2" in Study(X, y, groups=X.index % 2).findings().summary
+    assert "these rows have 2" in Study(X, y, groups=(X["a"] == "u").to_numpy()).findings().summary
     named = Study(X.assign(name=[f"P{at}" for at in X.index]), y)
     assert "too few rows are alike in “name”" in named.findings(hold="name").summary
 
