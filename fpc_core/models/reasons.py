@@ -1,7 +1,5 @@
 """Why a row got its prediction, in words that a person would use."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -41,7 +39,7 @@ def _by_column(
     places = np.searchsorted(used, vocabulary.owners)
     step = max(64, _CHUNK_CELLS // (len(classes) * len(used) + len(vocabulary.items) // 8 + 1))
     for first in range(0, len(rows), step):
-        some = rows if len(rows) <= step else replace(rows, frame=rows.frame.iloc[first : first + step])
+        some = rows if len(rows) <= step else Rows(vocabulary, rows.frame.iloc[first : first + step])
         (amounts, average), towards = head.attribute(some, used, places), predicted[first : first + step]
         amounts = np.concatenate([amounts, np.broadcast_to(average[:, None], (1, len(classes), len(some)))])
         counts = np.asarray(amounts.any(axis=1)).T
@@ -76,7 +74,7 @@ def _in_one_line(head: Head, rows: Rows, predicted: np.ndarray, classes: np.ndar
     """The rule or path. Where that says only what the row lacks, the row's own values come first."""
     found = head.reasons(rows, predicted, None)
     if len(vague := head.vague_rows(rows, predicted)):
-        own = _by_column(head, replace(rows, frame=rows.frame.iloc[vague]), predicted[vague], classes, 3)
+        own = _by_column(head, Rows(rows.vocabulary, rows.frame.iloc[vague]), predicted[vague], classes, 3)
         leads = own[own["reason"] != AVERAGE].groupby("row")["reason"].agg(", ".join)
         led = vague[leads.index]
         found.loc[led, "reason"] = leads.to_numpy(object) + ": " + found["reason"].to_numpy(object)[led]

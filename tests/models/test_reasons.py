@@ -33,7 +33,7 @@ def make(request):
 
 def scores_by_class(model, X):
     """Points from a card, log-odds from other weights, and otherwise probabilities."""
-    if not hasattr(model.head_, "weights"):
+    if model.head_.unit == "probability":
         return model.predict_proba(X)
     scores = model.decision_function(X) / (model.head_.scale or 1)
     return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
