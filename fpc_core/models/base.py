@@ -175,7 +175,7 @@ class TableClassifier(ClassifierMixin, TableEstimator):
 
     def reasons_for(self, rows: Rows, predicted: np.ndarray, top: int | None, by: str | None) -> pd.DataFrame:
         check_whole("top", top, or_none=True)
-        found = reasons(self.head_, rows, predicted, self.classes_, top, by)
+        found = reasons(self.head_, rows, predicted, self.classes_, self.class_weights_, top, by)
         if (side := self.signed_toward()) is not None:
             found["contribution"] *= np.where(predicted[found["row"]] == side, 1, -1)
         return found

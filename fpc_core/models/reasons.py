@@ -5,7 +5,7 @@ import pandas as pd
 
 from fpc_core.learners.head import Head
 from fpc_core.learners.linear import strongest
-from fpc_core.learners.training import Rows
+from fpc_core.learners.training import Rows, unweighted
 from fpc_core.settings.checks import check_choice
 
 AVERAGE = "(average row)"
@@ -14,7 +14,13 @@ _MOST_TELLING = 100
 
 
 def reasons(
-    head: Head, rows: Rows, predicted: np.ndarray, classes: np.ndarray, top: int | None, by: str | None = None
+    head: Head,
+    rows: Rows,
+    predicted: np.ndarray,
+    classes: np.ndarray,
+    class_weights: np.ndarray,
+    top: int | None,
+    by: str | None,
 ) -> pd.DataFrame:
     """`row`, `reason` and `contribution`, in the head's unit and signed toward the `predicted` class numbers.
 
@@ -29,11 +35,16 @@ def reasons(
             return _in_one_line(head, rows, predicted, classes)
         case "pattern":
             return head.reasons(rows, predicted, top)
-    return _by_column(head, rows, predicted, classes, top)
+    return _by_column(head, rows, predicted, classes, top, class_weights)
 
 
 def _by_column(
-    head: Head, rows: Rows, predicted: np.ndarray, classes: np.ndarray, top: int | None
+    head: Head,
+    rows: Rows,
+    predicted: np.ndarray,
+    classes: np.ndarray,
+    top: int | None,
+    class_weights: np.ndarray | None = None,
 ) -> pd.DataFrame:
     vocabulary, used, parts = rows.vocabulary, head.used_features(rows.vocabulary), []
     places = np.searchsorted(used, vocabulary.owners)
@@ -41,6 +52,8 @@ def _by_column(
     for first in range(0, len(rows), step):
         some = rows if len(rows) <= step else Rows(vocabulary, rows.frame.iloc[first : first + step])
         (amounts, average), towards = head.attribute(some, used, places), predicted[first : first + step]
+        if class_weights is not None and head.unit == "probability" and head.has_probabilities:
+            amounts, average = _without_weights(amounts, average, class_weights)
         amounts = np.concatenate([amounts, np.broadcast_to(average[:, None], (1, len(classes), len(some)))])
         counts = np.asarray(amounts.any(axis=1)).T
         at, term = strongest(amounts[:, towards, np.arange(len(some))].T, top, counts)
@@ -54,6 +67,17 @@ def _by_column(
             found |= {f"contribution[{name}]": amounts[term, label, at] for label, name in enumerate(classes)}
         parts.append(pd.DataFrame(found))
     return pd.concat(parts, ignore_index=True)
+
+
+def _without_weights(
+    amounts: np.ndarray, average: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """So that they add up to the probabilities that the user sees. Larger amounts take more of the change."""
+    if not np.ptp(weights):
+        return amounts, average
+    plain, sizes, total = unweighted(average[None], weights)[0], np.abs(amounts), amounts.sum(axis=0)
+    change = (unweighted(total.T + average, weights) - plain).T - total
+    return amounts + change * sizes / sizes.sum(axis=0).clip(1e-300), plain
 
 
 def _own_values(head: Head, rows: Rows, at: int, which: np.ndarray, leanings: np.ndarray) -> np.ndarray:
