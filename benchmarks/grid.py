@@ -58,6 +58,7 @@ def watch(board: Board, *goals: Goal) -> list[float]:
         assert not answer["problem"], answer["problem"]
         names, place = names | {name for name, _ in answer["pieces"]}, answer["next"]
         moments |= {goal: time.perf_counter() for goal in goals if goal not in moments and goal(names)}
+        assert answer["wait"] is not None or len(moments) == len(goals), "The work ended short of a goal."
         time.sleep(0.05)
     feed.close()
     time.sleep(1)  # For the cancelled work to end.

@@ -9,7 +9,16 @@ import pandas as pd
 
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
-from fpc_core.patterns.kernels.mmrfs import CHUNK, GONE, Candidates, Memo, Picks, State, select_step
+from fpc_core.patterns.kernels.mmrfs import (
+    CHUNK,
+    GONE,
+    Candidates,
+    Memo,
+    Picks,
+    State,
+    select_step,
+    start_marginal,
+)
 from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.patterns.threshold import Threshold
 from fpc_core.runtime.cancel import checkpoint
@@ -77,7 +86,7 @@ class Selector:
 
     def __init__(self, patterns: Patterns, measure: str, remembers: bool = False) -> None:
         table, relevance = patterns.table, np.minimum(patterns.score(measure), HIGHEST_RELEVANCE)
-        self.patterns, self._memo_lock = patterns, Lock()
+        self.patterns, self._memo_lock, self._highest = patterns, Lock(), float(relevance.max(initial=GONE))
         self.candidates = Candidates(
             table.bits,
             table.all_rows,
@@ -88,15 +97,17 @@ class Selector:
             patterns.label,
             patterns.places,
         )
+        self._counts = np.asfortranarray(patterns.counts)  # A threshold reads them class by class.
         self._latest: tuple[tuple[tuple[str, int], Selection], ...] = ()
         self._memo = self._new_memo(_MEMO_ENTRIES * len(patterns) // CHUNK if remembers else 0)
 
     def at(self, settings: Settings) -> Selection:
         """At the support that the patterns were mined at, or a higher one. The latest few are kept."""
-        key = repr(settings.min_support), settings.delta
+        support, delta = settings.min_support, settings.delta
+        key = repr(support), delta
         if (found := dict(self._latest).get(key)) is None:
-            threshold = Threshold(settings.min_support, settings.per_class, self.patterns.table.class_counts)
-            found = self.select(settings.delta, threshold.reached(self.patterns.counts))
+            threshold = Threshold(support, settings.per_class, self.patterns.table.class_counts)
+            found = self.select(delta, threshold.reached(self._counts))
             self._latest = ((key, found), *self._latest[:3])
         return found
 
@@ -130,9 +141,10 @@ class Selector:
         self, delta: int, among: np.ndarray | None = None, max_picks: float = np.inf
     ) -> tuple[State, Picks, int]:
         """Until the end, or until at least `max_picks`. Gives the number of picks too."""
-        table, state, picks = self.patterns.table, self.start(among), self._new_picks(256)
+        table, state = self.patterns.table, self.start(among)
+        picks = self._new_picks(256 * (1 + len(self._memo.picked_at) // 200))
         delta, max_work = min(delta, len(self.patterns) + 1), _STEP_WORK // (len(state.rows) + 40)
-        floor, n_heap, n_picks = float(state.marginal.max()), 0, 0
+        floor, n_heap, n_picks = self._highest, 0, 0
         has_memo = self._memo_lock.acquire(timeout=0.01)  # Another thread's long run is not waited for.
         try:
             memo = self._memo if has_memo else self._new_memo(0)
@@ -163,13 +175,11 @@ class Selector:
 
     def start(self, among: np.ndarray | None = None) -> State:
         size, all_rows = len(self.patterns), self.candidates.all_rows
-        marginal = np.full(size - size % 64 + 64, GONE)
-        marginal[:size] = (
-            self.candidates.relevance if among is None else np.where(among, self.candidates.relevance, GONE)
-        )
+        marginal = np.empty(size - size % 64 + 64)
+        start_marginal(self.candidates.relevance, np.ones(size, bool) if among is None else among, marginal)
         return State(
             marginal,
-            compared=np.zeros(size, np.int64),
+            compared=np.zeros(size, np.int32),
             heap=np.empty(size, np.int32),
             keys=np.empty(size),
             times_covered=np.zeros(64 * len(all_rows), np.int32),

@@ -45,8 +45,8 @@ def stability(
     for _, theirs in folds.run(lambda fold: _covers(fold.train, folds.whole, settings, lowest)):
         others = table.size_of(theirs).astype(float)
         order = np.argsort(others)
-        # Only a set of much the same size can be a twin.
-        window = np.searchsorted(others[order], np.outer(sizes, [SAME_ROWS - 1e-9, 1 / SAME_ROWS + 1e-9]))
+        # Only a set of much the same size can be a twin, and most twins have the very same.
+        window = np.searchsorted(others[order], np.outer(sizes, [SAME_ROWS - 1e-9, 1, 1 / SAME_ROWS + 1e-9]))
         _count_twins(own, sizes, theirs[order], others[order], window, table.bit_weights, again)
     return again / len(folds)
 
@@ -62,7 +62,9 @@ def _count_twins(
     again: np.ndarray,
 ) -> None:
     for at in range(len(own)):
-        for other in range(window[at, 0], window[at, 1]):
+        first, same, stop = window[at, 0], window[at, 1], window[at, 2]
+        for step in range(same, same + stop - first):
+            other = step if step < stop else same - 1 - (step - stop)
             common = weigh_common(own[at], theirs[other], 0, own.shape[1], bit_weights)
             if common / (sizes[at] + other_sizes[other] - common) >= SAME_ROWS:
                 again[at] += 1

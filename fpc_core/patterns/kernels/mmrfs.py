@@ -71,6 +71,15 @@ class Memo(NamedTuple):
 
 
 @lean_kernel
+def start_marginal(relevance: np.ndarray, among: np.ndarray, marginal: np.ndarray) -> None:
+    for at in range(len(relevance)):
+        own = relevance[at]
+        marginal[at] = own if among[at] else GONE
+    for at in range(len(relevance), len(marginal)):
+        marginal[at] = GONE
+
+
+@lean_kernel
 def select_step(
     candidates: Candidates,
     bit_weights: np.ndarray | None,
@@ -190,7 +199,7 @@ def _compare(
     cover_into(rows, candidates.bits, candidates.all_rows, itemset)
     for count in counts[pattern]:
         size += count
-    first, nearest, work = state.compared[pattern], -1, 0
+    first, nearest, work = np.int64(state.compared[pattern]), -1, 0
     while first < n_picks and marginal >= floor:
         start = first - first % 64
         stop, found = min(start + 64, n_picks), at_least(picks.turns, start // 64, np.float64(met))
