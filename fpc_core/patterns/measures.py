@@ -24,5 +24,5 @@ def class_rates(counts: np.ndarray, class_counts: np.ndarray) -> np.ndarray:
 
 
 def entropy(class_counts: np.ndarray) -> float:
-    shares = np.asarray(class_counts)[np.asarray(class_counts) > 0] / np.sum(class_counts)
-    return float(shares @ np.log2(1 / shares))
+    priors = np.asarray(class_counts)[np.asarray(class_counts) > 0] / np.sum(class_counts)
+    return float(priors @ np.log2(1 / priors))

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from fpc_core.items.condition_parser import did_you_mean, find_spelling
+from fpc_core.items.gain import information_gain
 from fpc_core.items.item import Item, describe
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.wording import quote
 from fpc_core.patterns.bitsets import NO_ITEM, ItemBits
-from fpc_core.patterns.measures import class_rates, fisher_score, information_gain
+from fpc_core.patterns.measures import class_rates, fisher_score
 from fpc_core.patterns.pairs import synergy
 from fpc_core.patterns.ranking import places_by_name, rank
 from fpc_core.runtime.lazy import cached_property

@@ -5,7 +5,7 @@ import pandas as pd
 from fpc_core.settings.learning import Settings
 
 _LOWER_SUPPORTS = (0.01, 0.02)
-_FEWEST_ROWS = 20  # A support that so few rows of the table reach lets in mostly luck.
+_FEWEST_ROWS = 20  # A support that so few rows of the table reach lets in mostly chance patterns.
 _BASKET_ITEMS = 256
 
 
@@ -15,8 +15,8 @@ def usual_settings(frame: pd.DataFrame) -> Settings:
     usual = Settings()
     if 2 * sum(is_sparse) <= len(is_sparse):
         return usual
-    shares = pd.Series([cells.array.density for _, cells in frame.loc[:, is_sparse].items()])
+    densities = pd.Series([cells.array.density for _, cells in frame.loc[:, is_sparse].items()])
     supports = [support for support in _LOWER_SUPPORTS if support * len(frame) >= _FEWEST_ROWS]
-    if not supports or shares.median() >= usual.min_support:
+    if not supports or densities.median() >= usual.min_support:
         return usual
     return usual.replace(min_support=supports[0], max_items=_BASKET_ITEMS)

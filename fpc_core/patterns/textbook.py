@@ -51,32 +51,23 @@ def textbook_search(
             )
             frequent.update(found["itemsets"])
     itemsets = pad_itemsets(sorted(sorted(items[list(itemset)]) for itemset in frequent))
-    itemsets = itemsets[_is_of_kind(table, itemsets, kind, items)]
-    if kind == "closed" and len(items) < len(table.bits):
-        itemsets = _closures(table, itemsets, max_length)
+    if kind != "all":
+        itemsets = _closures(table, itemsets, max_length) if kind == "closed" else _minimal(table, itemsets)
     best = Collector(table.class_counts, source.places, keep)
     best.add(itemsets, table.count(itemsets))
     return best.result(stopped=False)
 
 
 def _closures(table: ItemBits, itemsets: np.ndarray, max_length: int | None) -> np.ndarray:
-    closed = []
+    """Each pattern with every item that all its rows pass; once each."""
+    closed = set()
     for itemset in itemsets:
         checkpoint()
-        closed.append(np.flatnonzero(~(table.cover(itemset[None]) & ~table.bits).any(axis=1)))
-    return pad_itemsets([itemset for itemset in closed if len(itemset) <= (max_length or len(itemset))])
+        closed.add(tuple(np.flatnonzero(~(table.cover(itemset[None]) & ~table.bits).any(axis=1))))
+    return pad_itemsets(sorted(itemset for itemset in closed if len(itemset) <= (max_length or len(itemset))))
 
 
-def _is_of_kind(table: ItemBits, itemsets: np.ndarray, kind: str, items: np.ndarray) -> np.ndarray:
+def _minimal(table: ItemBits, itemsets: np.ndarray) -> np.ndarray:
     sizes = table.count(itemsets).sum(axis=1)
-    fits = np.ones(len(itemsets), bool)
-    if kind == "minimal":
-        for at in range(itemsets.shape[1]):
-            shorter = np.delete(itemsets, at, axis=1)
-            fits &= (itemsets[:, at] == NO_ITEM) | (table.count(shorter).sum(axis=1) > sizes)
-    elif kind == "closed":
-        for item in items:
-            checkpoint()
-            longer = np.column_stack([itemsets, np.full(len(itemsets), item)])
-            fits &= (itemsets == item).any(axis=1) | (table.count(longer).sum(axis=1) < sizes)
-    return fits
+    without = [table.count(np.delete(itemsets, at, axis=1)).sum(axis=1) for at in range(itemsets.shape[1])]
+    return itemsets[((itemsets.T == NO_ITEM) | (np.array(without) > sizes)).all(axis=0)]
