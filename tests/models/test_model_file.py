@@ -28,7 +28,9 @@ from fpc_core.models.registry import MODELS as REGISTRY
 from fpc_core.models.scoring.report import score_report
 
 # Files saved by each format version, with what they predicted. They must never be written again.
-VERSION_1, VERSION_2 = (Path(__file__).with_name(f"version_{number}") for number in (1, 2))
+FOLDERS = [Path(__file__).with_name(f"version_{number}") for number in range(1, VERSION + 1)]
+VERSION_1, VERSION_2 = FOLDERS[:2]
+SAVED = [(own, name) for own in FOLDERS for name in json.loads((own / "probabilities.json").read_text())]
 MODELS = {
     "patterns": PatternClassifier(cuts={"size": [3]}, class_weight={"b": 2}),
     "pattern-tree": PatternClassifier(classifier="c45"),
@@ -84,8 +86,7 @@ def test_labels_keep_their_type(tmp_path, labels):
 
 
 @pytest.mark.filterwarnings("ignore:.*training never saw")
-@pytest.mark.parametrize("folder", [VERSION_1, VERSION_2], ids=lambda folder: folder.name)
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize(("folder", "name"), SAVED, ids=lambda own: Path(own).name)
 def test_saved_files_still_predict_the_same(name, folder):
     expected = json.loads((folder / "probabilities.json").read_text())[name]
     found = load_model(folder / f"{name}.json").predict_proba(pd.read_csv(folder / "rows.csv"))
@@ -93,8 +94,7 @@ def test_saved_files_still_predict_the_same(name, folder):
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("folder", [VERSION_1, VERSION_2], ids=lambda folder: folder.name)
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize(("folder", "name"), SAVED, ids=lambda own: Path(own).name)
 def test_an_older_model_can_be_saved_again(name, folder):
     model, rows = load_model(folder / f"{name}.json"), pd.read_csv(folder / "rows.csv")
     again = load_model(model_json(model).encode())
@@ -144,12 +144,10 @@ JUNK = [
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("version", [1, 2, VERSION])
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
 def test_any_edit_ends_in_a_working_model_or_an_error(version):
-    folder, rng, endings = VERSION_1 if version == 1 else VERSION_2, random.Random(version), Counter()
+    folder, rng, endings = FOLDERS[version - 1], random.Random(version), Counter()
     texts, rows = [(folder / f"{name}.json").read_text() for name in MODELS], pd.read_csv(folder / "rows.csv")
-    if version == VERSION:
-        texts = [model_json(load_model(text.encode())) for text in texts]
     for _ in range(200):
         document = json.loads(rng.choice(texts))
         holder, key = document, "model"
