@@ -82,7 +82,7 @@ class Question:
         )
         # A long tail can pull a plain mean the other way from the bulk of its rows.
         found = [own for own in measured if own.outcome.sign * (own.rate - own.reference) > 0]
-        found = found[: settings.max_findings]
+        found = sorted(found, key=lambda own: not own.confirmed)[: settings.max_findings]
         if len(self.teams) > 1:
             found.sort(key=lambda own: [*searches.values()].index(own.outcome))
         if self.design.test is not None:

@@ -56,5 +56,5 @@ def test_one_choice_turns_to_a_mean_a_method_s_errors_or_another_table(visit):
     driver.upload(page.locator(".st-key-page_body"), "narrow.csv", narrow)
     expect(page.get_by_text("sepal_width > 3 went from 45% of the first table to 0%")).to_be_visible()
 
-    page = visit("/findings?data=titanic&about=method:Item_All/svm")
+    page = visit("/findings?data=titanic&metric=accuracy&folds=2&about=method:Item_All/svm")
     expect(page.get_by_text("are predicted wrongly").first).to_be_visible(timeout=60_000)
