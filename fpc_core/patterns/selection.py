@@ -86,7 +86,8 @@ class Selector:
 
     def __init__(self, patterns: Patterns, measure: str, remembers: bool = False) -> None:
         table, relevance = patterns.table, np.minimum(patterns.score(measure), HIGHEST_RELEVANCE)
-        self.patterns, self._memo_lock, self._highest = patterns, Lock(), float(relevance.max(initial=GONE))
+        self.patterns, self._memo_lock = patterns, Lock()
+        self._first_floor = float(relevance.max(initial=GONE)) or 1.0  # At 0 the last band would be over.
         self.candidates = Candidates(
             table.bits,
             table.all_rows,
@@ -103,11 +104,10 @@ class Selector:
 
     def at(self, settings: Settings) -> Selection:
         """At the support that the patterns were mined at, or a higher one. The latest few are kept."""
-        support, delta = settings.min_support, settings.delta
-        key = repr(support), delta
+        key = repr(settings.min_support), settings.delta
         if (found := dict(self._latest).get(key)) is None:
-            threshold = Threshold(support, settings.per_class, self.patterns.table.class_counts)
-            found = self.select(delta, threshold.reached(self._counts))
+            threshold = Threshold(settings.min_support, settings.per_class, self.patterns.table.class_counts)
+            found = self.select(settings.delta, threshold.reached(self._counts))
             self._latest = ((key, found), *self._latest[:3])
         return found
 
@@ -144,7 +144,7 @@ class Selector:
         table, state = self.patterns.table, self.start(among)
         picks = self._new_picks(256 * (1 + len(self._memo.picked_at) // 200))
         delta, max_work = min(delta, len(self.patterns) + 1), _STEP_WORK // (len(state.rows) + 40)
-        floor, n_heap, n_picks = self._highest, 0, 0
+        floor, n_heap, n_picks = self._first_floor, 0, 0
         has_memo = self._memo_lock.acquire(timeout=0.01)  # Another thread's long run is not waited for.
         try:
             memo = self._memo if has_memo else self._new_memo(0)

@@ -110,3 +110,10 @@ def test_weights_select_what_repeated_rows_do(scale, monkeypatch):
         assert weighted.to_frame()["itemsets"].tolist() == repeated.to_frame()["itemsets"].tolist()
         assert weighted.marginal == pytest.approx(repeated.marginal, abs=1e-9)
         assert weighted.rows_short == np.ceil(scale * repeated.rows_short)
+
+
+def test_patterns_that_all_have_no_gain_still_cover_the_rows():
+    items, labels = pd.DataFrame({"a": [1, 1, 0, 0], "b": [1, 0, 1, 0]}, dtype=bool), np.array([0, 1, 1, 0])
+    patterns = mine_patterns(items, labels, min_support=1, max_length=1)
+    picks, _ = brute_force.mmrfs(items, labels, dict.fromkeys(patterns.to_frame()["itemsets"], 0), 1)
+    assert picks and select_patterns(patterns, 1).to_frame()["itemsets"].tolist() == list(picks)
