@@ -51,6 +51,6 @@ class Threshold:
         if not self.per_class:
             return counts.sum(axis=1) >= self.table_need
         reached = np.zeros(len(counts), bool)
-        for column, need in zip(counts.T, self.class_needs, strict=True):
+        for column, need in zip(counts.T, self.class_needs.tolist(), strict=True):  # Spares a cast to int64.
             reached |= column >= need
         return reached
