@@ -10,6 +10,7 @@ from fpc_core.findings.confounding import Confounders
 from fpc_core.findings.evidence import Evidence, fisher_p, holm, shrinkage
 from fpc_core.findings.outcomes import Outcome, percent, rows_text
 from fpc_core.findings.results import Finding, Items
+from fpc_core.findings.sample import Sample
 from fpc_core.findings.searching.distinct import Pick, ShortList
 from fpc_core.findings.searching.search import Search
 from fpc_core.findings.searching.space import Pattern, Space
@@ -43,8 +44,9 @@ def measure(items: Items, outcome: Outcome, evidence: Evidence) -> Finding:
     )
 
 
-def of_own(items: Items, outcome: Outcome, evidence: Evidence, alpha: float) -> Finding:
-    finding, matches = measure(items, outcome, evidence), evidence.sample.reader.matches
+def of_own(items: Items, outcome: Outcome, sample: Sample, alpha: float) -> Finding:
+    evidence, matches = outcome.evidence(sample), sample.reader.matches
+    finding = measure(items, outcome, evidence)
     if finding.p_value <= alpha:
         confounders = Confounders(evidence, (), {})
         for item in items:
@@ -53,8 +55,9 @@ def of_own(items: Items, outcome: Outcome, evidence: Evidence, alpha: float) -> 
     return _judged(finding, finding.p_value, finding.interaction_p, alpha)
 
 
-def of_pick(pick: Pick, outcome: Outcome, short_list: ShortList) -> Finding:
-    search, evidence, space = pick.search, pick.search.evidence, pick.search.space
+def of_pick(pick: Pick, short_list: ShortList) -> Finding:
+    search = pick.search
+    outcome, evidence, space = search.outcome, search.evidence, search.space
     finding = measure(_items(space, pick.pattern), outcome, evidence)
     p_value = min(max(search.p_values(pick.pattern)), 1)
     explained = short_list.explanation(pick) if p_value <= search.alpha else None
@@ -72,8 +75,10 @@ def of_pick(pick: Pick, outcome: Outcome, short_list: ShortList) -> Finding:
     return _judged(finding, p_value, interaction_p, search.alpha)
 
 
-def retested(found: Sequence[Finding], others: Sequence[Finding], alpha: float) -> list[Finding]:
-    """`others` are the same groups in a test table, which then decides."""
+def retested(found: Sequence[Finding], test: Sample, labels: np.ndarray, alpha: float) -> list[Finding]:
+    """The same groups of classes are measured in a test table, which then decides."""
+    outcomes = {own: replace(own.outcome, values=labels == own.outcome.colour) for own in found}
+    others = [measure(own.items, outcome, outcome.evidence(test)) for own, outcome in outcomes.items()]
     p_values = holm([own.p_value for own in others])
     together = holm([own.interaction_p if own.p_value <= alpha else 1 for own in others])
     return [
@@ -100,7 +105,7 @@ def in_order(found: Sequence[Finding]) -> list[Finding]:
     return [*under(None, None), *(own for own in found if not own.confirmed)]
 
 
-def why_none(search: Search, outcome: Outcome, is_empty: bool) -> Note:
+def why_none(search: Search, is_empty: bool) -> Note:
     """Whether the rows could have shown anything: what a group of a tenth of them would need."""
     evidence, space, lead = search.evidence, search.space, "Nothing is confirmed"
     size = space.sample.size
@@ -138,7 +143,7 @@ def why_none(search: Search, outcome: Outcome, is_empty: bool) -> Note:
     if evidence.is_rate:
         need = f"{group} needs a rate of {percent(needed)} to pass, against {percent(rate)} of all"
     else:
-        gap = outcome.number((needed - rate) * np.ptp(evidence.limits))
+        gap = search.outcome.number((needed - rate) * np.ptp(evidence.limits))
         need = f"{group} needs a mean about {gap} from that of all"
     striking = _STRIKING_ODDS ** math.sqrt(search.everywhere.dispersion)
     if needed * (1 - rate) > striking * (1 - needed) * rate:

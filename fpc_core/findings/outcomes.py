@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from fpc_core.findings.evidence import Level
+from fpc_core.findings.evidence import Evidence, Level
+from fpc_core.findings.sample import Sample
 from fpc_core.messages.wording import count
 from fpc_core.runtime.lazy import cached_property
 
@@ -26,6 +27,9 @@ class Outcome:
     label: Any
     colour: int
     sign: int = 1
+
+    def evidence(self, sample: Sample) -> Evidence:
+        return Evidence(sample, np.asarray(self.values, float), self.sign, sample.strata)
 
     def number(self, value: float) -> str:
         return percent(value)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any, Self
 
@@ -14,7 +14,6 @@ from fpc_core.evaluation.learning_set import LearningSet
 from fpc_core.findings import confirming
 from fpc_core.findings.columns import Importance, column_importance
 from fpc_core.findings.confounding import Confounders, restating
-from fpc_core.findings.evidence import Evidence
 from fpc_core.findings.outcomes import Outcome, rows_text
 from fpc_core.findings.results import NOT_CAUSE, REUSED, Finding, Findings
 from fpc_core.findings.sample import Sample, known_name
@@ -69,7 +68,7 @@ class Question:
         first = self.teams[0][0]
         copies = restating(sample, first.values) if first.measure == "mean" and not settings.require else []
         copies = [name for name in copies if name not in settings.exclude]
-        searches, short_lists = self._searches(sample, settings.replace(exclude=[*settings.exclude, *copies]))
+        short_lists = self._short_lists(sample, settings.replace(exclude=[*settings.exclude, *copies]))
         lists = []
         for short_list in short_lists:
             lists.append(short_list.picks())
@@ -77,30 +76,14 @@ class Question:
                 progress(len(lists), len(short_lists), None)
         if not any(lists):
             lists = [short_list.long_shots() for short_list in short_lists]
-        measured = (
-            confirming.of_pick(pick, searches[pick.search], own) for pick, own in _in_turn(lists, short_lists)
-        )
+        measured = (confirming.of_pick(*pair) for pair in _in_turn(lists, short_lists))
         # A long tail can pull a plain mean the other way from the bulk of its rows.
         found = [own for own in measured if own.outcome.sign * (own.rate - own.reference) > 0]
         found = sorted(found, key=lambda own: not own.confirmed)[: settings.max_findings]
-        if len(self.teams) > 1:
-            found.sort(key=lambda own: [*searches.values()].index(own.outcome))
-        if self.design.test is not None:
-            found = self._retested(found, sample, settings.alpha)
-
-        if confirmed := sum(own.confirmed for own in found):
-            how = "in the test table" if self.design.test else "against chance, allowing for the search"
-            summary = Note("confirmed", f"{count(confirmed, 'finding')} held up {how}.")
-        elif any(own.explanation for own in found):
-            summary = Note(
-                "explained", "Nothing is confirmed: what stands out does not hold between like rows."
-            )
-        elif self.design.test and found:
-            tested = rows_text(self.design.test.n_rows)
-            summary = Note("not_in_test", f"Nothing is confirmed by the test table's {tested}.")
-        else:
-            hardest = min(searches, key=lambda own: own.evidence.moments[:, 1].sum())
-            summary = confirming.why_none(hardest, searches[hardest], not found)
+        found.sort(key=lambda own: [own.outcome in team for team in self.teams].index(True))
+        if test := self.design.test:
+            tested = Sample.of(test, None, sample.hold, sample.cuts, sample.reader.vocabulary)
+            found = confirming.retested(found, tested, test.labels, settings.alpha)
         restated = Note("restates", f"Left out {listing(copies)}, which only restates {quote(first.name)}.")
         notes = (
             *self._notes(sample, settings),
@@ -108,6 +91,7 @@ class Question:
             *[REUSED] * bool(settings.changes()),
             NOT_CAUSE,
         )
+        summary = self._summary(found, [search for own in short_lists for search in own.searches])
         return Findings(tuple(confirming.in_order(found)), summary, notes, first.measure)
 
     def segment(self, conditions: str | Iterable[str], hold: Any = ()) -> Finding:
@@ -117,15 +101,12 @@ class Question:
             raise FPCError("A segment needs at least one condition, as in: age <= 30.")
         if len(items) > _MOST_CONDITIONS:
             raise FPCError(f"A segment can have {_MOST_CONDITIONS} conditions at most; got {len(items)}.")
-        found = [
-            confirming.of_own(items, own, _evidence(sample, own), FindingSettings.alpha)
-            for own in self.teams[0]
-        ]
+        # Of several classes, the rarest.
+        team = min(reversed(self.teams), key=lambda team: sample.weights @ team[0].values or math.inf)
+        found = [confirming.of_own(items, own, sample, FindingSettings.alpha) for own in team]
         return max(found, key=lambda own: own.outcome.sign * (own.rate - own.reference))
 
-    def _searches(
-        self, sample: Sample, settings: FindingSettings
-    ) -> tuple[dict[Search, Outcome], list[ShortList]]:
+    def _short_lists(self, sample: Sample, settings: FindingSettings) -> list[ShortList]:
         names = [*sample.reader.frame, *sample.reader.features]
         left_out = {*(known_name("exclude", name, names) for name in settings.exclude), *sample.hold}
         needed = settings.require and known_name("require", settings.require, names)
@@ -138,30 +119,23 @@ class Question:
         )
         required = frozenset(on_needed) if needed else None
         n_searches, size = sum(map(len, self.teams)), math.ceil(settings.max_findings / len(self.teams))
-        searches, short_lists = dict[Search, Outcome](), []
-        for team in self.teams:
-            own = {
-                Search(
-                    space, _evidence(sample, outcome), settings.min_rows, required, settings.alpha, n_searches
-                ): outcome
-                for outcome in team
-            }
-            short_lists.append(
-                ShortList({one: Confounders(one.evidence, left_out, levels) for one in own}, size)
-            )
-            searches |= own
-        return searches, short_lists
-
-    def _retested(self, found: list[Finding], sample: Sample, alpha: float) -> list[Finding]:
-        rows = self.design.test
-        assert rows is not None
-        test = Sample.of(rows, None, sample.hold, sample.cuts, sample.reader.vocabulary)
-        outcomes = [replace(own.outcome, values=rows.labels == own.outcome.colour) for own in found]
-        others = [
-            confirming.measure(own.items, outcome, _evidence(test, outcome))
-            for own, outcome in zip(found, outcomes, strict=True)
+        limits = settings.min_rows, required, settings.alpha, n_searches
+        teams = [[Search(space, outcome, *limits) for outcome in team] for team in self.teams]
+        return [
+            ShortList({own: Confounders(own.evidence, left_out, levels) for own in team}, size)
+            for team in teams
         ]
-        return confirming.retested(found, others, alpha)
+
+    def _summary(self, found: list[Finding], searches: list[Search]) -> Note:
+        test = self.design.test
+        if confirmed := sum(own.confirmed for own in found):
+            how = "in the test table" if test else "against chance, allowing for the search"
+            return Note("confirmed", f"{count(confirmed, 'finding')} held up {how}.")
+        if any(own.explanation for own in found):
+            return Note("explained", "Nothing is confirmed: what stands out does not hold between like rows.")
+        if test and found:
+            return Note("not_in_test", f"Nothing is confirmed by the test table's {rows_text(test.n_rows)}.")
+        return confirming.why_none(min(searches, key=lambda own: own.evidence.moments[:, 1].sum()), not found)
 
     def _notes(self, sample: Sample, settings: FindingSettings) -> list[Note]:
         text = f"Figures and their 95% intervals are of all {rows_text(sample.size)}. "
@@ -192,9 +166,7 @@ def class_importance(design: Design, focus: Any, seed: int, progress: Progress |
 
 
 def class_segment(design: Design, conditions: str | Iterable[str], focus: Any, hold: Any) -> Finding:
-    whole = design.whole
-    label = find_focus(focus, whole.classes, whole.class_counts)
-    return Question.about_classes(design, whole.classes[label]).segment(conditions, hold)
+    return Question.about_classes(design, focus).segment(conditions, hold)
 
 
 def _class_outcome(whole: LearningSet, target: str | None, label: int) -> Outcome:
@@ -204,10 +176,6 @@ def _class_outcome(whole: LearningSet, target: str | None, label: int) -> Outcom
     return Outcome(
         str(name) if is_cut else f"{target or 'class'} = {name}", whole.labels == label, name, label
     )
-
-
-def _evidence(sample: Sample, outcome: Outcome) -> Evidence:
-    return Evidence(sample, np.asarray(outcome.values, float), outcome.sign, sample.strata)
 
 
 def _in_turn(lists: list[list[Pick]], short_lists: list[ShortList]) -> list[tuple[Pick, ShortList]]:

@@ -85,8 +85,6 @@ class Asked:
         return question.findings(progress, cuts, **steering)
 
     def segment(self, conditions: str | Iterable[str], hold: Iterable[str] = ()) -> Finding:
-        if self.kind == "class":
-            return self.work.study.segment(conditions, self.work.judging.focus, hold=hold)
         return self._question().segment(conditions, hold)
 
     def rows(self, finding: Finding) -> pd.DataFrame:

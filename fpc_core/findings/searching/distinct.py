@@ -52,18 +52,16 @@ class ShortList:
 
     def __init__(self, confounders: Mapping[Search, Confounders], size: int) -> None:
         self._confounders, self._size = confounders, size
-        self._searches = list(confounders)
-        self._space = self._searches[0].space
+        self.searches = list(confounders)
+        self._space = self.searches[0].space
         self._explanations: dict[tuple[Search, Pattern, Selector], Explanation | None] = {}
         self._picks: list[Pick] = []
 
     def picks(self) -> list[Pick]:
         """Best first."""
-        self._cover(self._searches, self._space.sample.everything, (), self._size)
+        self._cover(self.searches, self._space.sample.everything, (), self._size)
         self._add_singles()
-        for pick in sorted(self._picks, key=lambda pick: -pick.worth)[
-            : self._searches[0].breadth(self._size)
-        ]:
+        for pick in sorted(self._picks, key=lambda pick: -pick.worth)[: self.searches[0].breadth(self._size)]:
             if not self.explanation(pick):
                 # Rows that another finding explains would make any overlap with it look like news.
                 apart = [other for other in self._picks if not _is_within(pick.rows, other.reach)]
@@ -215,7 +213,7 @@ class ShortList:
     def _singles(self, most: int) -> list[Pick]:
         found = [
             Pick(search, own)
-            for search in self._searches
+            for search in self.searches
             for own in search.everywhere.additions((), 2 * most)
             if search.is_eligible(own)
         ]

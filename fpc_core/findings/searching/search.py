@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from fpc_core.findings.evidence import Evidence, Gap, ratio
+from fpc_core.findings.outcomes import Outcome
 from fpc_core.findings.sample import sums_by
 from fpc_core.findings.searching.space import MAX_LENGTH, Pattern, Selector, Space, variables_of, without
 from fpc_core.runtime.cancel import checkpoint
@@ -26,12 +27,16 @@ class Search:
     """
 
     space: Space
-    evidence: Evidence
+    outcome: Outcome
     min_rows: int
     required: frozenset[int] | None
     alpha: float
     n_searches: int
     _gaps: dict[tuple[Pattern, Pattern], Gap] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return self.outcome.evidence(self.space.sample)
 
     def gap(self, pattern: Pattern, parent: Pattern = ()) -> Gap:
         if (pattern, parent) not in self._gaps:

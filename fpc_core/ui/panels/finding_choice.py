@@ -99,7 +99,7 @@ def for_report(work: OpenWorkspace) -> dict[str, Callable[[], Findings]]:
     questions = [own for own in (Asked(work), last if is_ready else None) if own]
     # The report goes to others, so it names no group of a few rows.
     least = {"min_rows": max(chosen(FindingSettings()).min_rows, LEAST_ROWS)}
-    return {own.title: partial(own.findings, **steering(own).to_dict() | least) for own in questions}
+    return {own.title: partial(own.findings, None, **steering(own).to_dict() | least) for own in questions}
 
 
 def _take(name: str, content: bytes) -> None:
