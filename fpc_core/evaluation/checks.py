@@ -24,7 +24,7 @@ from fpc_core.patterns.starting_settings import usual_settings
 from fpc_core.settings.learning import Settings
 from fpc_core.settings.metrics import METRICS, leading_metric
 
-_MOST_ROWS = 4000
+_MOST_ROWS, _LEAST_OF_CLASS = 4000, 100
 _FOLDS = 4
 _MOST_ITEMS = 100
 _MOST_CLASSES = 4
@@ -41,7 +41,7 @@ def find_drift(whole: LearningSet) -> tuple[Split, Note] | None:
     for name, order in islice(_time_columns(whole.table), _MOST_DATES):
         split = replace(whole.split, order=order)
         # Ordered folds learn from fewer rows, so a worse score alone would not show that anything drifts.
-        if not _changes_with_time(rows := _sample(whole.split_by(split))):
+        if not _changes_with_time(rows := whole.split_by(split).sample(_MOST_ROWS, _LEAST_OF_CLASS)):
             continue
         past = rows.split.folds(rows.labels, _FOLDS)
         for which, pairs in (("later", past), ("the latest", past[-1:])):
@@ -60,7 +60,7 @@ def find_leaks(whole: LearningSet) -> tuple[str, ...]:
     """The columns that each give the class away, if a model does clearly worse without them all."""
     if not (names := tuple(find_giveaways(whole.frame, whole.labels, whole.weights))):
         return ()
-    rows = _sample(whole)
+    rows = whole.sample(_MOST_ROWS, _LEAST_OF_CLASS)
     if not (pairs := rows.split.dealt_folds(rows.labels, rows.weights, _FOLDS)):
         return ()
     folds = Folds.of_parts(rows, pairs)
@@ -111,16 +111,8 @@ def _past_and_shuffled(rows: LearningSet, past: Parts) -> list[Measure]:
         return []
     tested = np.concatenate([test for _, test in past])
     shuffled = [(train, np.intersect1d(test, tested)) for train, test in shuffled]
-    return [
-        _score(
-            Folds.of_parts(rows, [(rows.part(train), rows.part(test)) for train, test in own if len(test)])
-        )
-        for own in (past, shuffled)
-    ]
-
-
-def _sample(whole: LearningSet) -> LearningSet:
-    return whole.take(*whole.split.sampled(whole.labels, whole.weights, _MOST_ROWS, least=100))
+    parts = ([(rows.part(a), rows.part(b)) for a, b in own if len(b)] for own in (past, shuffled))
+    return [_score(Folds.of_parts(rows, pairs)) for pairs in parts]
 
 
 def _score(folds: Folds) -> Measure:

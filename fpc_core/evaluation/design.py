@@ -1,6 +1,5 @@
 """From what a user gives `Study` to labelled rows, their split and their test table."""
 
-import hashlib
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -12,13 +11,8 @@ import pandas as pd
 from fpc_core.data.guessing.roles import role_notes
 from fpc_core.evaluation.checks import find_drift, find_leaks
 from fpc_core.evaluation.judging import cautions
-from fpc_core.evaluation.learning_set import LearningSet
-from fpc_core.items.inputs import (
-    as_frame,
-    encode_classes,
-    warn_if_out_of_step,
-    with_roles,
-)
+from fpc_core.evaluation.learning_set import LearningSet, digest
+from fpc_core.items.inputs import as_frame, encode_classes, warn_if_out_of_step, with_roles
 from fpc_core.learners.split import Split
 from fpc_core.learners.splitting.structure import (
     SplitColumns,
@@ -65,14 +59,14 @@ class Design:
             if found.weights is None:
                 notes += cautions.copied_tests(whole.table, tested.table)
         finds_order = split["order"] is None and test is None
-        choices = _hash(repr((_chosen(whole), finds_order, tested and _digest(tested))).encode())
+        choices = digest(_chosen(whole), finds_order, tested and (_chosen(tested), _content(tested)))
         design = cls(
             whole, tested, choices, target, found.columns, found.notes, tuple(notes), found.days, finds_order
         )
         return design.sharing(whole.cache, secrets.token_hex(16))
 
-    def sharing(self, cache: Cache, digest: str) -> Self:
-        key = f"{digest} {self.choices}"
+    def sharing(self, cache: Cache, content: str) -> Self:
+        key = f"{content} {self.choices}"
         test = self.test and replace(self.test, cache=cache, key=f"{key} test")
         return replace(self, whole=replace(self.whole, cache=cache, key=key), test=test)
 
@@ -121,15 +115,10 @@ def _with_split(
     return replace(test, split=theirs, weights=weights), list(cautions.crossings(own, theirs))
 
 
-def _chosen(rows: LearningSet) -> tuple[Any, ...]:
-    return rows.split.key, rows.weights is not None and _hash(rows.weights.tobytes()), rows.table.attrs
+def _chosen(rows: LearningSet) -> str:
+    return digest(rows.split.groups, rows.split.order, rows.weights, rows.table.attrs)
 
 
-def _digest(rows: LearningSet) -> tuple[Any, ...]:
+def _content(rows: LearningSet) -> str:
     cells = [column.map(repr) if column.dtype == object else column for _, column in rows.table.items()]
-    hashes = b"".join(pd.util.hash_pandas_object(column).to_numpy().tobytes() for column in cells)
-    return _hash(hashes + rows.labels.tobytes()), _chosen(rows)
-
-
-def _hash(content: bytes) -> str:
-    return hashlib.blake2b(content, digest_size=16).hexdigest()
+    return digest(rows.labels, *(pd.util.hash_pandas_object(column).to_numpy() for column in cells))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fpc_core.evaluation.judging.scores import Tested
-from fpc_core.evaluation.learning_set import LearningSet, derived_key
+from fpc_core.evaluation.learning_set import LearningSet, digest
 from fpc_core.learners.split import SHUFFLED, Part, Parts, Split, stratified_folds
 from fpc_core.learners.splitting.structure import set_aside
 from fpc_core.learners.training import Rows
@@ -16,11 +16,13 @@ from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
 from fpc_core.messages.wording import count, listing
 from fpc_core.runtime.lazy import cached_property
+from fpc_core.runtime.request import Progress
 from fpc_core.runtime.tasks import run_tasks
 from fpc_core.settings.declaration import Stage
 from fpc_core.settings.learning import Settings
 
 T = TypeVar("T")
+Variants = Iterable[tuple[Any, ...]]
 
 _SLICES = 30
 _PILOT_ROWS = 1000
@@ -43,7 +45,7 @@ class Fold:
 
     @cached_property
     def _test_key(self) -> str:
-        return derived_key("test", str(self.test_table is None), self.test)
+        return digest(self.test_table is None, self.test)
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         """For what depends on the test rows too."""
@@ -127,13 +129,13 @@ class Folds:
         overlap = self.tested.overlap * len(self) / len(np.unique(slices))
         return replace(self, tested=replace(self.tested, blocks=slices, overlap=overlap))
 
-    def without(self, columns: tuple[str, ...]) -> Self:
-        table = set_aside(self.whole.table, columns)
-        parts = tuple(
-            replace(fold, train=replace(fold.train, table=table, key=f"{fold.train.key} without {columns}"))
-            for fold in self.parts
-        )
+    def on(self, table: pd.DataFrame, change: Any) -> Self:
+        """As `LearningSet.on`."""
+        parts = tuple(replace(fold, train=fold.train.on(table, change)) for fold in self.parts)
         return replace(self, parts=parts, leaks=())
+
+    def without(self, columns: tuple[str, ...]) -> Self:
+        return self.on(set_aside(self.whole.table, columns), columns)
 
     def _pilot(self) -> Self:
         """The first fold with few training rows and test rows, for an estimate at once."""
@@ -148,9 +150,21 @@ class Folds:
     def __len__(self) -> int:
         return len(self.parts)
 
-    def run(self, task: Callable[..., T], variants: Iterable[tuple[Any, ...]] = ((),)) -> Iterator[T]:
-        """Yield `task(fold, *variant)` for each fold of each variant, in order."""
-        return run_tasks(task, [(fold, *variant) for variant in variants for fold in self.parts], self.n_jobs)
+    def run(
+        self, task: Callable[..., T], variants: Variants = ((),), progress: Progress | None = None
+    ) -> Iterator[T]:
+        """Yield `task(fold, *variant)` for each fold of each variant. A step is reported once it was used."""
+        calls = [(fold, *variant) for variant in variants for fold in self.parts]
+        for done, result in enumerate(run_tasks(task, calls, self.n_jobs), 1):
+            yield result
+            if progress:
+                progress(done, len(calls), None)
+
+    def by_variant(
+        self, task: Callable[..., T], variants: Variants, progress: Progress | None
+    ) -> Iterator[tuple[T, ...]]:
+        """As `run`, with all the folds of a variant together."""
+        return zip(*[self.run(task, variants, progress)] * len(self), strict=True)
 
     def accuracy(self, at: int, predicted: np.ndarray) -> np.ndarray:
         """Of one fold's predictions, whose last axis is its test rows."""

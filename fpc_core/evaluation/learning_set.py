@@ -1,8 +1,8 @@
 """Labelled rows, and what is learned from them."""
 
-import hashlib
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from hashlib import blake2b
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -53,19 +53,23 @@ class LearningSet:
 
     def take(self, rows: np.ndarray, weights: np.ndarray | None = None) -> Self:
         """With `weights`, only so much of each line's count."""
-        positions, key = rows if self.rows is None else self.rows[rows], derived_key(self.key, "rows", rows)
-        if weights is not None:
-            key = derived_key(key, "weights", weights)
-        elif self.weights is not None:
-            weights = self.weights[rows]
-        split = self.split.take(rows)
+        weights = self.part(rows).weights if weights is None else weights
+        key, split = digest(self.key, "rows", rows, weights), self.split.take(rows)
+        positions = self.positions[rows]
         return replace(self, rows=positions, labels=self.labels[rows], key=key, split=split, weights=weights)
+
+    def sample(self, size: int, least: int = 1) -> Self:
+        return self.take(*self.split.sampled(self.labels, self.weights, size, least=least))
+
+    def on(self, table: pd.DataFrame, change: Any) -> Self:
+        """The same rows of a table with other roles. `change` keeps their work apart in the cache."""
+        return replace(self, table=table, key=digest(self.key, change))
 
     def part(self, rows: np.ndarray) -> Part:
         return Part(rows, None if self.weights is None else self.weights[rows])
 
     def split_by(self, split: Split) -> Self:
-        return replace(self, split=split, key=f"{self.key} split {split.key}")
+        return replace(self, split=split, key=digest(self.key, split.groups, split.order))
 
     def shuffled(self, seed: int) -> Self:
         """With the classes dealt at random: to whole groups, and to each row that a line stands for."""
@@ -84,7 +88,7 @@ class LearningSet:
         return self.take(lines, dealt[lines, labels].astype(float))._relabelled(labels)
 
     def _relabelled(self, labels: np.ndarray) -> Self:
-        return replace(self, labels=labels, key=derived_key(self.key, "labels", labels))
+        return replace(self, labels=labels, key=digest(self.key, "labels", labels))
 
     def fit(self, model: Any, target: str | None = None) -> Any:
         """One of this library's estimators, with this split and these counts in place of its own."""
@@ -123,5 +127,7 @@ class LearningSet:
         )
 
 
-def derived_key(key: str, how: str, values: np.ndarray) -> str:
-    return hashlib.blake2b(f"{key} {how}".encode() + values.tobytes(), digest_size=16).hexdigest()
+def digest(*parts: Any) -> str:
+    """A cache key of arrays, and of anything that its `repr` describes."""
+    hashed = [blake2b(own.tobytes()).digest() if isinstance(own, np.ndarray) else own for own in parts]
+    return blake2b(repr(hashed).encode(), digest_size=16).hexdigest()

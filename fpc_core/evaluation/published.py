@@ -14,12 +14,7 @@ CREDIT = (
 @cache
 def published_table() -> pd.DataFrame:
     """Accuracy from 0 to 1, as data sets by methods."""
-    return (
-        pd.read_csv(Path(__file__).with_suffix(".csv"), index_col="data").rename(
-            columns={"CBA": "cba", "CMAR": "cmar"}
-        )
-        / 100
-    )
+    return pd.read_csv(Path(__file__).with_suffix(".csv"), index_col="data") / 100
 
 
 def published(name: str) -> dict[str, float]:

@@ -1,6 +1,5 @@
 """Which rows may be parted from which: the rule behind every fold, inner fold, sample and half."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -9,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from fpc_core.messages.errors import FPCError
-from fpc_core.runtime.lazy import cached_property
 
 Parts = list[tuple[np.ndarray, np.ndarray]]  # For each fold, its training rows and its test rows.
 
@@ -41,11 +39,6 @@ class Split:
     groups: np.ndarray | None = None
     order: np.ndarray | None = None
 
-    @cached_property
-    def key(self) -> str:
-        content = b"".join(name.encode() + values.tobytes() for name, values in self.arguments().items())
-        return hashlib.blake2b(content, digest_size=16).hexdigest()
-
     @property
     def is_shuffled(self) -> bool:
         return not self.arguments()
@@ -61,7 +54,7 @@ class Split:
     def folds(self, labels: np.ndarray, n_folds: int, seed: int = 0) -> Parts:
         """Fewer than `n_folds`, or none, where there are too few groups or times."""
         if self.order is None:
-            found = each_held_out(self.blocks(labels, n_folds, seed))
+            found = _each_held_out(self.blocks(labels, n_folds, seed))
         else:
             found = self._ordered_folds(labels, n_folds, seed)
         return [(train, test) for train, test in found if len(train) and len(test)]
@@ -188,10 +181,10 @@ def stratified_folds(labels: np.ndarray, n_folds: int, seed: int) -> Parts:
     parts = np.empty(len(labels), np.int64)
     for label in range(ordered[-1] + 1):
         parts[by_appearance == label] = rng.permutation(np.sort(turns[ordered == label]))
-    return each_held_out(parts)
+    return _each_held_out(parts)
 
 
-def each_held_out(blocks: np.ndarray) -> Parts:
+def _each_held_out(blocks: np.ndarray) -> Parts:
     return [(np.flatnonzero(blocks != at), np.flatnonzero(blocks == at)) for at in np.unique(blocks)]
 
 

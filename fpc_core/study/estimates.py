@@ -36,9 +36,7 @@ def compare_in_stages(
     found = find_methods(methods)
 
     def run(folds: Folds, report: Progress | None) -> Comparison:
-        return run_comparison(
-            folds, found, settings, judging, selection_first=selection_first, progress=report
-        )
+        return run_comparison(folds, found, settings, judging, selection_first, progress=report)
 
     return _in_stages(study.folds, run, progress)
 
@@ -72,7 +70,10 @@ def _in_stages(
     """A sample, then one more fold at a time. Each stage finds the folds before it in the cache."""
     if progress is None or not _is_large(folds):
         return run(folds, progress)
-    stages = [_labelled(part, f"An estimate from {source}.") for part, source, _ in folds.estimates()]
+    stages = [
+        replace(part, notes=(Note(ESTIMATE, f"An estimate from {source}."), *part.notes))
+        for part, source, _ in folds.estimates()
+    ]
     # In folds. The pilot, if there is one, counts as half.
     ends = np.arange(1, len(stages) + 2) - (len(stages) == len(folds)) / 2
     marks, shown = np.append(0, ends) * share / ends[-1], None
@@ -85,7 +86,3 @@ def _in_stages(
         shown = run(stage, partial(report, at))
         report(at + 1, 0, 1, None)
     return run(folds, partial(report, len(stages)))
-
-
-def _labelled(folds: Folds, label: str) -> Folds:
-    return replace(folds, notes=(Note(ESTIMATE, label), *folds.notes))

@@ -10,14 +10,7 @@ import pandas as pd
 
 from fpc_core.evaluation.comparing.comparison import Comparison, run_comparison
 from fpc_core.evaluation.comparing.methods import find_methods, headline_methods
-from fpc_core.evaluation.comparing.tuning import (
-    DELTAS,
-    SUPPORTS,
-    Tuning,
-    TuningGrid,
-    checked_axes,
-    run_tuning,
-)
+from fpc_core.evaluation.comparing.tuning import DELTAS, SUPPORTS, Tuning, TuningGrid, run_tuning
 from fpc_core.evaluation.design import Design
 from fpc_core.evaluation.exploring import permutation_test
 from fpc_core.evaluation.exploring.exploration import Exploration, explore
@@ -184,14 +177,8 @@ class Study:
     ) -> Comparison:
         """See `fpc_core.compare`."""
         settings, judging = self._settings_and_judging(settings, changes)
-        return run_comparison(
-            self.folds,
-            find_methods(methods),
-            settings,
-            judging,
-            selection_first=selection_first,
-            progress=progress,
-        )
+        found = find_methods(methods)
+        return run_comparison(self.folds, found, settings, judging, selection_first, progress=progress)
 
     def tune(
         self,
@@ -204,7 +191,7 @@ class Study:
         **changes: Any,
     ) -> Tuning:
         """See `fpc_core.tune`."""
-        grid = TuningGrid(*self._settings_and_judging(settings, changes), *checked_axes(supports, deltas))
+        grid = TuningGrid.checked(*self._settings_and_judging(settings, changes), supports, deltas)
         return run_tuning(self.own_folds, grid, self.folds if nested else None, progress)
 
     def live(
@@ -320,9 +307,7 @@ class Study:
     def _on_sample(self, fold: Callable[[LearningSet], Folds], cautions: tuple[Note, ...] = ()) -> Folds:
         rows, notes = self._design.judged()
         if self._max_rows is not None and len(rows.labels) > self._max_rows:
-            rows = rows.take(
-                *rows.split.sampled(rows.labels, rows.weights, self._max_rows, least=self._n_folds)
-            )
+            rows = rows.sample(self._max_rows, least=self._n_folds)
             done = "Learned from" if self._design.test else "Cross-validated on"
             text = f"{done} a sample of {rows.n_rows:,} of the {self.whole.n_rows:,} rows."
             notes = (Note("sampled", text), *notes)

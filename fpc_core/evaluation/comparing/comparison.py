@@ -33,7 +33,6 @@ class Score:
     method: Method
     selection_first: bool
     answers: OutOfFold
-    size: float
 
     @property
     def name(self) -> str:
@@ -70,7 +69,7 @@ class Comparison:
     verdict: Verdict | None
     notes: tuple[str, ...]
     # `evaluate` by accuracy leaves out the SVMs' probabilities. This runs again with them, if they are read.
-    _again: Callable[[], "Comparison"] | None = None
+    _again: Callable[[list[Method]], "Comparison"] | None = None
 
     @property
     def classes(self) -> np.ndarray:
@@ -87,7 +86,8 @@ class Comparison:
     @cached_property
     def scores(self) -> dict[str, Score]:
         """By method, with probabilities."""
-        return self._again().scores if self._again else self._scores
+        methods = [score.method for score in self._scores.values()]
+        return self._again(methods).scores if self._again else self._scores
 
     def to_frame(self) -> pd.DataFrame:
         """One row a method. `accuracy` is the mean over folds, `low` to `high` its 95% interval.
@@ -110,7 +110,7 @@ class Comparison:
                     "low": low,
                     "high": high,
                     "balanced_accuracy": np.nanmean(answers.recall),
-                    "size": score.size,
+                    "size": answers.size,
                     "optimistic": score.selection_first,
                 }
                 | {name: answers.value(name, self.judging.focus) for name in METRICS}
@@ -173,8 +173,7 @@ class Comparison:
         a table of this size. With none, the threshold is 0.5.
         """
         rows, settings = self.scored(method), ThresholdSettings().replace(**wanted).checked()
-        assert rows.focus is not None
-        return operating_point(rows, rows.focus, self.focus, settings, self.tested.table_rows)
+        return operating_point(rows, self.focus, settings, self.tested.table_rows)
 
     def scored(self, method: str | None = None) -> Scored:
         """A method's tested rows, with the class of interest as their focus."""
@@ -204,8 +203,8 @@ def run_comparison(
     methods: Sequence[Method],
     settings: Settings,
     judging: Judging,
-    *,
     selection_first: bool = False,
+    *,
     lowest: float | None = None,
     is_quick: bool = False,
     progress: Progress | None = None,
@@ -223,31 +222,19 @@ def run_comparison(
         peeking = [method for method in methods if method.features in FEATURE_SETS]
         variants += [(method, settings, lowest, folds.whole, not is_quick) for method in peeking]
     cuts = {name: at for method in methods for name, at in method.cuts(settings).items()}
-    result = Comparison({}, tested, judging, None, (*folds.notes, *own_cuts(cuts)))
-    outcomes: list[Outcome] = []
-    for done, outcome in enumerate(folds.run(predict, variants)):
-        outcomes.append(outcome)
-        if len(outcomes) == len(folds):
-            method, _, _, peeked, _ = variants[done // len(folds)]
-            size = float(np.mean([outcome.size for outcome in outcomes]))
-            score = Score(method, peeked is not None, out_of_fold(tested, outcomes), size)
-            scores, notes = result._scores | {score.name: score}, (*result.notes, *_notes(score, outcomes))
-            result, outcomes = replace(result, _scores=scores, notes=notes), []
-            result = replace(result, verdict=result.verdict or _verdict(folds, result, settings, lowest))
-        if progress:
-            so_far = _completable(result, folds, settings, lowest) if is_quick else result
-            progress(done + 1, len(variants) * len(folds), so_far if result._scores else None)
-    return _completable(result, folds, settings, lowest) if is_quick else result
+    again = partial(run_comparison, folds, settings=settings, judging=judging, lowest=lowest)
+    notes = (*folds.notes, *own_cuts(cuts))
+    result = Comparison({}, tested, judging, None, notes, again if is_quick else None)
+    report = progress and (lambda done, total, _: progress(done, total, result if result._scores else None))
+    for at, outcomes in enumerate(folds.by_variant(predict, variants, report)):
+        score = Score(variants[at][0], at >= len(methods), out_of_fold(tested, outcomes))
+        scores, notes = result._scores | {score.name: score}, (*result.notes, *_notes(score, outcomes))
+        result = replace(result, _scores=scores, notes=notes)
+        result = replace(result, verdict=result.verdict or _verdict(folds, result, settings, lowest))
+    return result
 
 
-def _completable(result: Comparison, folds: Folds, settings: Settings, lowest: float | None) -> Comparison:
-    methods = [score.method for score in result._scores.values()]
-    return replace(
-        result, _again=partial(run_comparison, folds, methods, settings, result.judging, lowest=lowest)
-    )
-
-
-def _notes(score: Score, outcomes: list[Outcome]) -> list[Note]:
+def _notes(score: Score, outcomes: Sequence[Outcome]) -> list[Note]:
     noted = [outcome.notes for outcome in outcomes if outcome.notes]
     lead = f"{score.name}, in {len(noted)} of {len(outcomes)} folds:" if outcomes[1:] else f"{score.name}:"
     notes = [note if isinstance(note, Note) else Note("model", note) for note in next(iter(noted), ())]

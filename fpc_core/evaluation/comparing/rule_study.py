@@ -1,6 +1,6 @@
 """What each pruning step does to a list of rules and to its accuracy, and how the list decides a row."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -67,25 +67,13 @@ def study_rules(
 ) -> RuleStudy:
     model = model or RuleClassifier()
     if model.roles:
-        table, key = with_roles(whole.table, model.roles), f" roles {model.roles}"
-        whole, *trains = (
-            replace(own, table=table, key=own.key + key)
-            for own in (whole, *(fold.train for fold in folds.parts))
-        )
-        folds = replace(
-            folds,
-            parts=tuple(replace(fold, train=own) for fold, own in zip(folds.parts, trains, strict=True)),
-        )
-    training, votings = (
-        whole.training(model.settings()),
-        [*dict.fromkeys(["first", "majority", model.voting])],
-    )
+        table = with_roles(whole.table, model.roles)
+        whole, folds = whole.on(table, model.roles), folds.on(table, model.roles)
+    training = whole.training(model.settings())
+    votings = [*dict.fromkeys(["first", "majority", model.voting])]
     names, stages, notes = zip(*model.stages(training), strict=True)
-    accuracies = []
-    for at, predicted in enumerate(folds.run(_predict_by_stage, [(model, votings)])):
-        accuracies.append(folds.accuracy(at, predicted))
-        if progress:
-            progress(at + 1, len(folds), None)
+    by_fold = folds.run(_predict_by_stage, [(model, votings)], progress)
+    accuracies = [folds.accuracy(at, predicted) for at, predicted in enumerate(by_fold)]
     sizes, head = np.array([len(rules) for rules in stages]), stages[-1].to_list(model.voting)
     steps = {"step": names, "rules": sizes, "removed": -np.diff(sizes, prepend=sizes[0])}
     return RuleStudy(
@@ -102,10 +90,8 @@ def study_rules(
 def _predict_by_stage(fold: Fold, model: RuleClassifier, votings: list[str]) -> np.ndarray:
     """Predictions as votings by stages by rows."""
     settings = model.settings()
-    stages, rows = (
-        [own for _, own, _ in model.stages(fold.train.training(settings))],
-        fold.test_rows(settings),
-    )
+    stages = [own for _, own, _ in model.stages(fold.train.training(settings))]
+    rows = fold.test_rows(settings)
     return np.array(
         [[own.to_list(voting).probabilities(rows).argmax(axis=1) for own in stages] for voting in votings]
     )

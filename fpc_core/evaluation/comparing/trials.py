@@ -9,7 +9,7 @@ from scipy.special import softmax
 from fpc_core.data.guessing.groups import used_columns
 from fpc_core.evaluation.folds import Fold
 from fpc_core.evaluation.judging.scores import Outcome
-from fpc_core.evaluation.learning_set import LearningSet, derived_key
+from fpc_core.evaluation.learning_set import LearningSet, digest
 from fpc_core.learners.feature_sets import calibrated, feature_set, learn, tuned_under
 from fpc_core.learners.linear import by_class
 from fpc_core.learners.training import Rows, Training, class_weights, unweighted
@@ -64,7 +64,6 @@ def on_features(name: str, classifier: str, trial: Trial) -> Outcome:
     trial = replace(trial, settings=trial.settings.replace(classifier=classifier))
     settings, weights, (training, rows) = trial.settings, trial.class_weights, trial.encoded()
     itemsets, notes = _features(trial.peeked or trial.fold.train, name, settings, trial.lowest)
-
     given = training, name, settings, itemsets, weights, trial.peeked is not None
 
     def answer() -> tuple[np.ndarray, np.ndarray | None]:
@@ -79,9 +78,8 @@ def on_features(name: str, classifier: str, trial: Trial) -> Outcome:
     if name == "Pat_All" or trial.peeked:
         return Outcome(*answer(), len(itemsets), notes)
     # Neighbouring supports often select the very same patterns.
-    tuning = derived_key(tuned_under(settings).key(Stage.LEARNING), name, itemsets)
-    key = tuning, trial.wants_probabilities
-    return Outcome(*trial.fold.once(("answer", *key), answer), len(itemsets), notes)
+    key = digest(tuned_under(settings).key(Stage.LEARNING), name, itemsets, trial.wants_probabilities)
+    return Outcome(*trial.fold.once(key, answer), len(itemsets), notes)
 
 
 def is_calibrated(name: str) -> bool:

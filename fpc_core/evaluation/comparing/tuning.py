@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -27,7 +28,7 @@ NESTED_WORK = 2  # A fold's inner grid, of three fits on two thirds of its rows,
 Cell = tuple[int, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TuningGrid:
     """What is tried, and what it is judged by."""
 
@@ -36,6 +37,23 @@ class TuningGrid:
     supports: tuple[float, ...]
     deltas: tuple[int, ...]
 
+    @classmethod
+    def checked(
+        cls, settings: Settings, judging: Judging, supports: Sequence[float], deltas: Sequence[int]
+    ) -> Self:
+        if not (np.iterable(supports) and np.iterable(deltas) and len(supports) and len(deltas)):
+            raise FPCError(
+                "supports and deltas must each list at least one value, as in [0.05, 0.1] and [1, 3]."
+            )
+        for support in supports:
+            check_min_support(support)
+        for delta in deltas:
+            check_whole("delta", delta)
+        if len({is_whole(support) for support in supports}) > 1:
+            raise FPCError(f"supports must be all fractions or all numbers of rows; got {list(supports)}.")
+        plain = {int(support) if is_whole(support) else float(support) for support in supports}
+        return cls(settings, judging, tuple(sorted(plain)), tuple(sorted(set(map(int, deltas)))))
+
     @property
     def metric(self) -> str:
         return self.judging.metric or "accuracy"
@@ -43,16 +61,9 @@ class TuningGrid:
     def at(self, cell: Cell) -> Settings:
         return self.settings.replace(min_support=self.supports[cell[0]], delta=self.deltas[cell[1]])
 
-    def predict(self, fold: Fold, cell: Cell) -> Outcome:
-        method, wants = (
-            METHODS[f"Pat_FS/{self.settings.classifier}"],
-            METRICS[self.metric].needs_probabilities,
-        )
-        return predict(fold, method, self.at(cell), self.supports[0], wants_probabilities=wants)
-
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tuning:
+class Tuning(TuningGrid):
     """What `tune` returns.
 
     Attributes
@@ -68,7 +79,6 @@ class Tuning:
     notes : tuple of str
     """
 
-    _grid: TuningGrid
     _cells: pd.DataFrame  # As `to_frame`, with no score until a cell has been run.
     how: str  # The split, in words.
     notes: tuple[str, ...] = ()
@@ -76,24 +86,12 @@ class Tuning:
     _nested: Measure | None = None
 
     @property
-    def supports(self) -> tuple[float, ...]:
-        return self._grid.supports
-
-    @property
-    def deltas(self) -> tuple[int, ...]:
-        return self._grid.deltas
-
-    @property
-    def metric(self) -> str:
-        return self._grid.metric
-
-    @property
     def best(self) -> Settings:
-        return self._grid.at(self.best_cell)
+        return self.at(self.best_cell)
 
     @property
     def recommended(self) -> Settings:
-        return self._grid.at(self.simplest_cell)
+        return self.at(self.simplest_cell)
 
     @property
     def nested_score(self) -> float | None:
@@ -140,12 +138,9 @@ class Tuning:
 
     def _simplest_within(self, slack: float) -> Cell:
         """The fewest patterns, then the highest support, then the lowest δ."""
-        merits, sizes = (
-            (METRICS[self.metric].sign * self._cells[self.metric]).fillna(-np.inf),
-            self._cells["patterns"],
-        )
+        merits = (METRICS[self.metric].sign * self._cells[self.metric]).fillna(-np.inf)
         cells = merits.index[merits >= merits.max() - slack - 1e-12]
-        return min(cells, key=lambda cell: (sizes[cell], -cell[0], cell[1]))
+        return min(cells, key=lambda cell: (self._cells["patterns"][cell], -cell[0], cell[1]))
 
     def _name(self, cell: Cell) -> str:
         return f"min support {support_text(self.supports[cell[0]])}, δ = {self.deltas[cell[1]]}"
@@ -167,63 +162,56 @@ def run_tuning(
     if outer is None:
         return result
     if is_nested:
-        outcomes = []
-        for outcome in folds.run(_tune_and_predict, [(grid,)]):
-            outcomes.append(outcome)
-            if progress:
-                progress(n_steps + weight * len(outcomes), total, result)
+        report = progress and (lambda done, *_: progress(n_steps + weight * done, total, result))
+        outcomes = list(folds.run(_tune_and_predict, [(grid,)], report))
     else:
-        outcomes = [grid.predict(fold, result.simplest_cell) for fold in outer.parts]
+        outcomes = [_predict(fold, grid, result.simplest_cell) for fold in outer.parts]
     answers, notes = out_of_fold(outer.tested, outcomes), tuple(dict.fromkeys((*result.notes, *outer.notes)))
     nested = answers.measure(grid.metric, grid.judging.focus)
     return replace(result, notes=notes, nested_accuracy=answers.value("accuracy"), _nested=nested)
 
 
 def _fill(folds: Folds, grid: TuningGrid, progress: Progress | None) -> Tuning:
-    shape, notes = (len(grid.supports), len(grid.deltas)), [*folds.notes, *own_cuts(grid.settings.cuts)]
     cells = {
-        at: {"min_support": grid.supports[at[0]], "delta": grid.deltas[at[1]]} for at in np.ndindex(shape)
+        (row, column): {"min_support": support, "delta": delta}
+        for row, support in enumerate(grid.supports)
+        for column, delta in enumerate(grid.deltas)
     }
-    found, result = list[list[Outcome]](), None
-    for done, outcomes in enumerate(folds.run(_row_of_cells, [(grid, row) for row in range(shape[0])])):
-        found.append(outcomes)
-        if len(found) == len(folds):
-            row = done // len(folds)
-            for column, by_part in enumerate(zip(*found, strict=True)):
-                cells[row, column] |= _scores(out_of_fold(folds.tested, by_part), grid)
-                cells[row, column]["patterns"] = float(np.mean([part.size for part in by_part]))
-            if any(outcomes[0].notes for outcomes in found):
-                text = (
-                    f"Incomplete: a budget cut the search at min support {support_text(grid.supports[row])}."
-                )
-                notes.append(Note("incomplete", text, is_warning=True))
-            frame = pd.DataFrame(list(cells.values()), pd.MultiIndex.from_tuples(cells))
-            found, result = [], Tuning(grid, frame, folds.tested.how, tuple(notes))
-        if progress:
-            progress(done + 1, shape[0] * len(folds), result)
+    notes, result = [*folds.notes, *own_cuts(grid.settings.cuts)], None
+    report = progress and (lambda done, total, _: progress(done, total, result))
+    rows = [(grid, row) for row in range(len(grid.supports))]
+    for row, by_fold in enumerate(folds.by_variant(_row_of_cells, rows, report)):
+        for column, outcomes in enumerate(zip(*by_fold, strict=True)):
+            cells[row, column] |= _scores(out_of_fold(folds.tested, outcomes), grid)
+        if any(first.notes for first, *_ in by_fold):
+            text = f"Incomplete: a budget cut the search at min support {support_text(grid.supports[row])}."
+            notes.append(Note("incomplete", text, is_warning=True))
+        frame = pd.DataFrame(list(cells.values()), pd.MultiIndex.from_tuples(cells))
+        result = Tuning(**vars(grid), _cells=frame, how=folds.tested.how, notes=tuple(notes))
     assert result is not None
     return result
 
 
 def _scores(answers: OutOfFold, grid: TuningGrid) -> dict[str, float]:
     found = answers.measure(grid.metric, grid.judging.focus)
-    return {
-        "accuracy": answers.value("accuracy"),
-        grid.metric: found.value,
-        "std_error": standard_error(found.by_block),
-    }
+    scores = {"accuracy": answers.value("accuracy"), grid.metric: found.value}
+    return scores | {"std_error": standard_error(found.by_block), "patterns": answers.size}
+
+
+def _predict(fold: Fold, grid: TuningGrid, cell: Cell) -> Outcome:
+    """Here an outcome's size is the number of selected patterns."""
+    settings, lowest, wants = grid.at(cell), grid.supports[0], METRICS[grid.metric].needs_probabilities
+    method = METHODS[f"Pat_FS/{settings.classifier}"]
+    outcome = predict(fold, method, settings, lowest, wants_probabilities=wants)
+    return replace(outcome, size=len(fold.train.selected(settings, lowest)))
 
 
 def _row_of_cells(fold: Fold, grid: TuningGrid, row: int) -> list[Outcome]:
-    """Here an outcome's size is the number of selected patterns."""
-    return [
-        replace(grid.predict(fold, cell), size=len(fold.train.selected(grid.at(cell), grid.supports[0])))
-        for cell in ((row, column) for column in range(len(grid.deltas)))
-    ]
+    return [_predict(fold, grid, (row, column)) for column in range(len(grid.deltas))]
 
 
 def _tune_and_predict(fold: Fold, grid: TuningGrid) -> Outcome:
-    return grid.predict(fold, inner_choice(fold, grid))
+    return _predict(fold, grid, inner_choice(fold, grid))
 
 
 def inner_choice(fold: Fold, grid: TuningGrid) -> Cell:
@@ -239,18 +227,3 @@ def inner_choice(fold: Fold, grid: TuningGrid) -> Cell:
 
     others = grid.settings.replace(min_support=1, delta=1)
     return train.once(("choice", others.key(), grid.judging.key(), repr(grid.supports), grid.deltas), choose)
-
-
-def checked_axes(
-    supports: Sequence[float], deltas: Sequence[int]
-) -> tuple[tuple[float, ...], tuple[int, ...]]:
-    if not (np.iterable(supports) and np.iterable(deltas) and len(supports) and len(deltas)):
-        raise FPCError("supports and deltas must each list at least one value, as in [0.05, 0.1] and [1, 3].")
-    for support in supports:
-        check_min_support(support)
-    for delta in deltas:
-        check_whole("delta", delta)
-    if len({is_whole(support) for support in supports}) > 1:
-        raise FPCError(f"supports must be all fractions or all numbers of rows; got {list(supports)}.")
-    plain = {int(support) if is_whole(support) else float(support) for support in supports}
-    return tuple(sorted(plain)), tuple(sorted(set(map(int, deltas))))

@@ -49,11 +49,10 @@ class OperatingPoint:
         )
 
 
-def operating_point(
-    rows: Scored, label: int, name: Any, wanted: ThresholdSettings, table_rows: int
-) -> OperatingPoint:
+def operating_point(rows: Scored, name: Any, wanted: ThresholdSettings, table_rows: int) -> OperatingPoint:
     """No label has a say in the threshold, so its counts are as honest as the scores."""
-    scores, hits, alarms = rows.ranking(label)
+    assert rows.focus is not None
+    scores, hits, alarms = rows.ranking(rows.focus)
     threshold = _threshold(wanted, scores, (hits + alarms) * table_rows / (hits[-1] + alarms[-1]))
     reached = np.count_nonzero(scores >= threshold)
     caught, alarmed = (int(counts[reached - 1]) if reached else 0 for counts in (hits, alarms))
@@ -66,9 +65,8 @@ def _threshold(wanted: ThresholdSettings, scores: np.ndarray, flagged: np.ndarra
     if wanted.capacity is None:
         return 0.5 if wanted.fixed_threshold is None else wanted.fixed_threshold
     fitting = scores[flagged <= wanted.capacity]  # Rows that tie are flagged together or not at all.
-    return max(
-        float(fitting[-1] if len(fitting) else np.nextafter(scores[0], 1)), wanted.fixed_threshold or 0
-    )
+    lowest = fitting[-1] if len(fitting) else np.nextafter(scores[0], 1)
+    return max(float(lowest), wanted.fixed_threshold or 0)
 
 
 def _share(part: int, whole: int) -> float:

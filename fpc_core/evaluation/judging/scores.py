@@ -83,6 +83,7 @@ class OutOfFold:
     tested: Tested
     predicted: np.ndarray
     probabilities: np.ndarray | None
+    size: float = np.nan  # As in `Outcome`, and the mean over the folds.
     is_ranking_only: bool = False  # The probabilities are mere scores, so they have no log loss.
     is_guess: bool = False
     _measures: dict[tuple[str, Any], Measure] = field(default_factory=dict)
@@ -153,6 +154,7 @@ def out_of_fold(tested: Tested, outcomes: Sequence[Outcome]) -> OutOfFold:
         tested,
         np.concatenate([outcome.predicted for outcome in outcomes]),
         np.concatenate(known) if len(known) == len(outcomes) else None,
+        float(np.mean([outcome.size for outcome in outcomes])),
         any(outcome.is_ranking_only for outcome in outcomes),
         all(outcome.is_guess for outcome in outcomes),
     )

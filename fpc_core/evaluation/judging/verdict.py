@@ -106,10 +106,8 @@ class Verdict:
     def leak(self) -> str:
         if self.without is None:
             return ""
-        metric, (gives, it) = (
-            METRICS[self.metric],
-            ("give", "them") if self.giveaways[1:] else ("gives", "it"),
-        )
+        metric = METRICS[self.metric]
+        gives, it = ("give", "them") if self.giveaways[1:] else ("gives", "it")
         return (
             f"{listing(self.giveaways)} all but {gives} the answer away. Without {it}, {metric.in_words} is "
             f"{metric.text(self.without)} in place of {metric.text(self.patterns)}."
