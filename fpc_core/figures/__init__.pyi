@@ -2,8 +2,8 @@ from .columns import class_balance as class_balance
 from .columns import column_histogram as column_histogram
 from .comparing import accuracy as accuracy
 from .comparing import confusion as confusion
+from .comparing import curves as curves
 from .comparing import recall as recall
-from .curve_views import curves as curves
 from .findings import column_ranking as column_ranking
 from .findings import finding_rates as finding_rates
 from .model_views import pruning as pruning

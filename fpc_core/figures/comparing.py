@@ -10,11 +10,15 @@ import plotly.graph_objects as go
 
 from fpc_core.data.class_order import class_order
 from fpc_core.evaluation.comparing.comparison import OPTIMISTIC, Comparison, Score
+from fpc_core.evaluation.judging.curves import CURVES
 from fpc_core.figures import style
-from fpc_core.figures.style import dots, figure, heatmap, literal, named_axis, percent_axis
+from fpc_core.figures.style import dots, figure, heatmap, line, literal, named_axis, percent_axis
+from fpc_core.settings.checks import check_choice
 from fpc_core.settings.metrics import METRICS, Metric
 
 _ROW_HEIGHT, _LABEL_WIDTH = 30, 26
+_MOST_POINTS = 400
+_DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 
 _KINDS = {
     "With patterns": (style.PATTERNS, "circle"),
@@ -70,12 +74,9 @@ def metric_axis(metric: Metric, title: str | None = None) -> dict[str, Any]:
 
 def _method_axis(labels: Iterable[str], **more: Any) -> dict[str, Any]:
     """On two lines, so that a phone has room for the plot."""
-    lines = ["<br>".join(map(literal, wrap(_short(label), _LABEL_WIDTH)[:2])) for label in labels]
+    short = (label.replace(f" — {OPTIMISTIC}", ", optimistic") for label in labels)
+    lines = ["<br>".join(map(literal, wrap(label, _LABEL_WIDTH)[:2])) for label in short]
     return named_axis(lines, **more) | {"ticktext": lines, "tickfont": {"size": 11}}
-
-
-def _short(label: str) -> str:
-    return label.replace(f" — {OPTIMISTIC}", ", optimistic")
 
 
 def recall(comparison: Comparison) -> go.Figure:
@@ -102,3 +103,44 @@ def _table(table: pd.DataFrame, number: str, x: str, rows: dict[str, Any], **sca
     )
     height = min(max(110 + _ROW_HEIGHT * len(table), 280), 800)
     return figure([cells], named_axis(table.columns, 24, title=x), rows | {"autorange": "reversed"}, height)
+
+
+def line_look(position: int) -> tuple[str, str]:
+    """A colour and a dash, so that curves differ for the colour-blind and on paper too."""
+    colours = (style.PATTERNS, *map(style.class_colour, (1, 2, 4, 5, 3, 7, 0)))
+    return colours[position % len(colours)], _DASHES[position % len(_DASHES)]
+
+
+def curves(comparison: Comparison, kind: str = "roc", methods: Iterable[str] | None = None) -> go.Figure:
+    """The class of interest's "roc", "precision_recall", "calibration" or "gains", by method."""
+    check_choice("kind", kind, CURVES)
+    curve, names, traces = CURVES[kind], list(comparison.scores), []
+    wanted = [methods] if isinstance(methods, str) else names if methods is None else methods
+    for at, name in enumerate(wanted):
+        points, score = _thinned(comparison.curve(kind, name)), comparison.scores[name]
+        is_mere_score = kind == "calibration" and not score.is_calibrated
+        traces.append(
+            line(
+                points[curve.x],
+                points[curve.y],
+                literal(score.label + " (scores)" * is_mere_score),
+                *line_look(at),
+                mode="lines+markers" if kind == "calibration" else "lines",
+                line_shape="vh" if kind == "precision_recall" else "linear",
+                hovertemplate=f"{curve.x_title}: %{{x:.1%}}<br>{curve.y_title}: %{{y:.1%}}",
+            )
+        )
+    rows = comparison.scored()
+    level = [rows.mean(rows.truth == rows.focus)] * 2 if kind == "precision_recall" else [0, 1]
+    guide = "Perfect" if kind == "calibration" else "Guessing"
+    traces.append(line([0, 1], level, guide, style.FAINT, hoverinfo="skip"))
+    across, up = (percent_axis(title, range=[-0.01, 1.01]) for title in (curve.x_title, curve.y_title))
+    return figure(traces, across, up, 330 + 20 * len(traces), showlegend=True)
+
+
+def _thinned(points: pd.DataFrame) -> pd.DataFrame:
+    """Evenly along the curve, so that a steep start keeps its shape."""
+    if len(points) <= _MOST_POINTS:
+        return points
+    travelled = points.diff().abs().sum(axis=1).cumsum().to_numpy()
+    return points.iloc[np.unique(np.searchsorted(travelled, np.linspace(0, travelled[-1], _MOST_POINTS)))]

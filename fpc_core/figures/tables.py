@@ -8,6 +8,8 @@ from typing import Any
 
 import pandas as pd
 
+from fpc_core.settings.metrics import METRICS
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -17,7 +19,6 @@ class Heading:
     help: str | None = None
     digits: int | None = None
     is_share: bool = False
-    width: int | None = None
 
     def text(self, value: Any) -> str:
         if pd.isna(value):
@@ -29,27 +30,27 @@ class Heading:
         return f"{value:,.{self.digits}{'%' if self.is_share else 'f'}}"
 
 
-def _share(title: str, help: str | None = None, width: int | None = None) -> Heading:
-    return Heading(title, help, 1, True, width)
+def _share(title: str, help: str | None = None) -> Heading:
+    return Heading(title, help, 1, True)
 
 
 HEADINGS = {
-    "pick": Heading("Pick", digits=0, width=45),
-    "pattern": Heading("Pattern", width=510),
-    "label": Heading("Method", width=430),
-    "class": Heading("Class", "The class in which the pattern is commonest.", width=80),
+    "pick": Heading("Pick", digits=0),
+    "pattern": Heading("Pattern"),
+    "label": Heading("Method"),
+    "class": Heading("Class", "The class in which the pattern is commonest."),
     "status": Heading("Status"),
-    "count": Heading("Rows", "Rows matched.", 0, width=60),
-    "right": Heading("Right", "Matched rows of its class.", 0, width=60),
+    "count": Heading("Rows", "Rows matched.", 0),
+    "right": Heading("Right", "Matched rows of its class.", 0),
     "support": _share("Support", "Matched rows, as a share of all rows."),
     "rule_support": _share("Rule support", "Matched rows of its class, as a share of all rows."),
     "class_support": _share("Within class", "The share of its class that it matches."),
-    "confidence": _share("Confidence", "The share of matched rows that are of its class.", 85),
-    "lift": Heading("Lift", "Confidence over the class's share of all rows.", 2, width=55),
-    "information_gain": Heading("Gain", "Information gain, in bits.", 3, width=55),
+    "confidence": _share("Confidence", "The share of matched rows that are of its class."),
+    "lift": Heading("Lift", "Confidence over the class's share of all rows.", 2),
+    "information_gain": Heading("Gain", "Information gain, in bits.", 3),
     "fisher_score": Heading("Fisher score", digits=3),
     "marginal_gain": Heading(
-        "Marginal gain", "What was left of its score after overlap with earlier picks.", 3, width=95
+        "Marginal gain", "What was left of its score after overlap with earlier picks.", 3
     ),
     "stability": Heading(
         "Picked again",
@@ -57,15 +58,14 @@ HEADINGS = {
         "Folds share most of their rows, so a lucky pattern can score high too: check the chance line.",
         digits=0,
         is_share=True,
-        width=95,
     ),
-    "accuracy": _share("Accuracy"),
+    **{
+        name: Heading(own.title, own.help, 1 if own.is_percent else 3, own.is_percent)
+        for name, own in METRICS.items()
+    },
     "low": _share("From", "The 95% interval."),
     "high": _share("To", "The 95% interval."),
     "balanced_accuracy": _share("Balanced", "Balanced accuracy: the mean of the classes' recall."),
-    "auc": Heading("AUC", "How often a row of the class is ranked above another row. Guessing gets 0.5.", 3),
-    "average_precision": Heading("Average precision", "Precision, averaged over the rows of the class.", 3),
-    "log_loss": Heading("Log loss", "How far the probabilities are off, in nats. Lower is better.", 3),
     "published": _share("Published"),
     "size": Heading("Size", "Features, rules or leaves, averaged over the folds.", 0),
     "step": Heading("Step"),
@@ -94,19 +94,15 @@ TABLE_STYLE = """
 """
 
 
-def heading_of(name: str, cells: pd.Series) -> Heading:
-    if name in HEADINGS:
-        return HEADINGS[name]
-    digits = {"i": 0, "u": 0, "f": 3}.get(cells.dtype.kind)
-    return Heading(
-        name[:1].upper() + name[1:] if " " in name else name.replace("_", " ").capitalize(), None, digits
-    )
+def _heading(name: str, cells: pd.Series) -> Heading:
+    title = name[:1].upper() + name[1:] if " " in name else name.replace("_", " ").capitalize()
+    return HEADINGS.get(name, Heading(title, digits={"i": 0, "u": 0, "f": 3}.get(cells.dtype.kind)))
 
 
 def html_table(frame: pd.DataFrame, columns: Iterable[str]) -> str:
     """Long text wraps, so the numbers stay in sight on a phone. The page needs `TABLE_STYLE`."""
     shown = frame.filter(columns)
-    headings = [heading_of(str(name), cells) for name, cells in shown.items()]
+    headings = [_heading(str(name), cells) for name, cells in shown.items()]
 
     def cell(tag: str, heading: Heading, text: str) -> str:
         look = " class='number'" * (heading.digits is not None)

@@ -7,8 +7,7 @@ import plotly.graph_objects as go
 
 from fpc_core.evaluation.comparing.tuning import Tuning
 from fpc_core.figures import style
-from fpc_core.figures.comparing import metric_axis
-from fpc_core.figures.curve_views import line_look
+from fpc_core.figures.comparing import line_look, metric_axis
 from fpc_core.figures.style import dots, figure, heatmap, line, named_axis, ring
 from fpc_core.settings.checks import check_choice
 from fpc_core.settings.learning import Settings, support_text

@@ -60,6 +60,4 @@ def key_of(value: Any) -> str:
     for name in ("key", "digest", "get_params"):
         if (own := getattr(value, name, None)) is not None:
             return f"{type(value).__name__}({key_of(own() if callable(own) else own)})"
-    if hasattr(value, "whole"):
-        return key_of(value.whole)
     raise TypeError(f"A {type(value).__name__} cannot be part of a request: it has no `key`.")

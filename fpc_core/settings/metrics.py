@@ -130,7 +130,9 @@ METRICS = {
         is_mean_of_folds=True,
     ),
     "auc": Metric(
-        "AUC", "The chance that a row of the class is ranked above a row of another.", _by_ranking(_roc_area)
+        "AUC",
+        "The chance that a row of the class is ranked above a row of another. Guessing gets 0.5.",
+        _by_ranking(_roc_area),
     ),
     "average_precision": Metric(
         "Average precision",

@@ -13,7 +13,6 @@ from fpc_core.messages.notes import Note
 from fpc_core.messages.wording import listing, quote
 from fpc_core.models.choice import ModelSettings
 from fpc_core.models.registry import MODELS, make_model
-from fpc_core.patterns.starting_settings import usual_settings
 from fpc_core.runtime.cache import Cache
 from fpc_core.runtime.lazy import cached_property
 from fpc_core.settings.judging import Judging
@@ -126,12 +125,8 @@ class OpenWorkspace:
         return *self.reading_warnings, Note("giveaway", text, is_warning=True)
 
     @cached_property
-    def usual_settings(self) -> Settings:
-        return usual_settings(self.data.X)
-
-    @cached_property
     def settings(self) -> Settings:
-        settings = self.workspace.chosen(self.usual_settings)
+        settings = self.workspace.chosen(self.study.starting_settings)
         # The sidebar's target or a role may have made another kind of a column that has cuts.
         others = {self.data.target, *(own.name for own in self.data.columns if own.role != "numeric")}
         return settings.replace(

@@ -7,7 +7,6 @@ from typing import Any, Generic, TypeVar
 import streamlit as st
 
 from fpc_core.messages.errors import FPCError
-from fpc_core.messages.notes import worded
 from fpc_core.runtime.jobs import Job, Ticket
 from fpc_core.runtime.kernel import COMPILING, compile_notice
 from fpc_core.runtime.pace import duration_text
@@ -15,7 +14,6 @@ from fpc_core.runtime.request import Request, key_of
 from fpc_core.runtime.server import JOBS
 from fpc_core.settings.declaration import Declared
 from fpc_core.ui import text
-from fpc_core.ui.state.view import redraw
 
 T = TypeVar("T")
 
@@ -80,7 +78,7 @@ def background(
             work.finished[doing] = job
             return Answer(job.value, True)
         if isinstance(job.error, FPCError):
-            text.error(worded(job.error, "page"))
+            text.error(job.error)
             return Answer(None, False)
         if job.error:
             raise job.error
@@ -179,7 +177,7 @@ def _progress(doing: str, ticket: Ticket, drawn: Any, show_partial: bool, drawn_
     job, age = ticket.job, time.monotonic() - drawn_at
     has_more = show_partial and drawn is not job.partial and age > _REDRAW_SECONDS
     if age > _POLL_SECONDS / 2 and (job.ended.is_set() or ticket.is_released or has_more):
-        redraw()
+        st.rerun()
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         is_compiling = compile_notice.under_way and job.has_started
         st.progress(
@@ -187,4 +185,4 @@ def _progress(doing: str, ticket: Ticket, drawn: Any, show_partial: bool, drawn_
         )
         if st.button("Cancel", key=f"cancel {doing}"):
             _page_work().decline()
-            redraw()
+            st.rerun()

@@ -11,11 +11,7 @@ from fpc_core.ui.state.view import current
 from fpc_core.ui.state.visitor import visitor
 
 _FIRST = "explore"
-_MAIN = tuple(
-    name
-    for name in (_FIRST, "findings", "data", "predict", "learn")
-    if (APP_ROOT / "pages" / f"{name}.py").exists()
-)
+_MAIN = (_FIRST, "findings", "data", "predict", "learn")
 _FOLDED = {"Do patterns really help?": ("compare", "tune"), "How does it work?": ("selection", "rules")}
 
 

@@ -6,12 +6,11 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
-from streamlit.column_config import Column, NumberColumn
 
 from fpc_core.data.export import to_csv
 from fpc_core.data.parsing.values import cell_text
 from fpc_core.evaluation.judging.verdict import Verdict
-from fpc_core.figures.tables import TABLE_STYLE, Heading, heading_of, html_table
+from fpc_core.figures.tables import TABLE_STYLE, html_table
 from fpc_core.ui import text
 
 MAX_TABLE_ROWS, _MAX_TABLE_COLUMNS = 1000, 100
@@ -36,25 +35,6 @@ def table(frame: pd.DataFrame, columns: list[str], visible_rows: int = 20) -> No
     st.html(f"<div style='{most}'>{html_table(frame, columns)}</div><style>{TABLE_STYLE}</style>")
 
 
-def results(frame: pd.DataFrame, columns: list[str], visible_rows: int = 10, **more: Any) -> Any:
-    """As `table`, in a grid that sorts and selects."""
-    shown = frame.filter(columns)
-    headings = {str(name): heading_of(str(name), cells) for name, cells in shown.items()}
-    shown = shown.assign(**{name: 100 * shown[name] for name, own in headings.items() if own.is_share})
-    looks = {name: _column(heading) for name, heading in headings.items()}
-    height = 35 + 30 * min(max(len(shown), 1), visible_rows)
-    return st.dataframe(
-        shown, column_config=looks, hide_index=True, row_height=30, height=height, placeholder="", **more
-    )
-
-
-def _column(heading: Heading) -> Any:
-    if heading.digits is None:
-        return Column(heading.title, width=heading.width, help=heading.help)
-    written = f"%,.{heading.digits}f" + "%%" * heading.is_share
-    return NumberColumn(heading.title, width=heading.width, help=heading.help, format=written)
-
-
 def rows(frame: pd.DataFrame, visible_rows: int = 8) -> None:
     """The start of a table of the user's."""
     shown = frame.iloc[:MAX_TABLE_ROWS, :_MAX_TABLE_COLUMNS]
@@ -62,13 +42,8 @@ def rows(frame: pd.DataFrame, visible_rows: int = 8) -> None:
         name: cells if cells.dtype == float else cells.astype(object).map(cell_text)
         for name, cells in shown.items()
     }
-    st.dataframe(
-        pd.DataFrame(plain),
-        hide_index=True,
-        row_height=30,
-        height=36 + 30 * min(len(shown), visible_rows),
-        placeholder="",
-    )
+    height = 36 + 30 * min(len(shown), visible_rows)
+    st.dataframe(pd.DataFrame(plain), hide_index=True, row_height=30, height=height, placeholder="")
     if shown.shape != frame.shape:
         st.caption(
             f"The first {shown.shape[0]:,} of {frame.shape[0]:,} rows, and {shown.shape[1]:,} of "

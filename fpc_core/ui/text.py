@@ -33,7 +33,7 @@ def info(message: str) -> None:
     st.info(literal(message), icon=":material/info:")
 
 
-def caption(message: str) -> None:
+def caption(message: str | Exception) -> None:
     st.caption(literal(message))
 
 

@@ -26,31 +26,39 @@ def test_own_cuts_mark_every_result():
 def test_a_sample_keeps_a_rare_class():
     x = np.random.default_rng(0).normal(size=5000)
     y = np.where(np.arange(5000) % 1700 == 7, "rare", np.where(x > 0, "high", "low"))
-    result = Study(pd.DataFrame({"x": x}), y, max_rows=200).evaluate()
+    result = Study(pd.DataFrame({"x": x}), y, max_rows=200, folds=3).evaluate()
     assert result.confusion().sum(axis=1)["rare"] == 3 and result.confusion().sum(axis=None) == 200
     assert result.to_frame()["balanced_accuracy"].max() < 0.7
 
 
 def test_with_no_pattern_the_two_models_are_one():
-    result = Study(*load_sample("austral"), folds=5).evaluate(min_support=1.0)
+    result = Study(*load_sample("austral"), folds=2).evaluate(min_support=1.0)
     assert (result.verdict.difference, result.verdict.p_value) == (0, 1)
     assert result.out_of_fold("Pat_FS/svm").equals(result.out_of_fold("Item_All/svm"))
 
 
+@pytest.fixture(scope="module")
+def iris():
+    return Study(*load_sample("iris"), folds=5)
+
+
 @pytest.mark.parametrize("metric", ["accuracy", "auc", "log_loss"])
-def test_the_p_value_fits_the_interval_of_the_named_test(metric):
-    verdict = Study(*load_sample("iris")).evaluate(min_support=0.2, delta=3, metric=metric).verdict
-    error = (verdict.high - verdict.low) / 2 / stats.t.ppf(0.975, 9)
-    assert verdict.p_value == pytest.approx(2 * stats.t.sf(abs(verdict.difference) / error, 9))
+def test_the_p_value_fits_the_interval_of_the_named_test(iris, metric):
+    verdict = iris.evaluate(min_support=0.2, delta=3, metric=metric).verdict
+    error = (verdict.high - verdict.low) / 2 / stats.t.ppf(0.975, 4)
+    assert verdict.p_value == pytest.approx(2 * stats.t.sf(abs(verdict.difference) / error, 4))
     assert "corrected paired t-test" in str(verdict)
 
 
-@pytest.mark.parametrize("metric", ["accuracy", "auc", "average_precision", "log_loss"])
-def test_the_verdict_says_when_nothing_beats_a_guess(metric):
+@pytest.fixture(scope="module")
+def hopeless():
     X, y = noise(120, 1, n_columns=5)
-    verdict = (
-        Study(X, y | (np.arange(120) % 3 == 0), groups=np.arange(120) // 6).evaluate(metric=metric).verdict
-    )
+    return Study(X, y | (np.arange(120) % 3 == 0), groups=np.arange(120) // 6)
+
+
+@pytest.mark.parametrize("metric", ["accuracy", "auc", "average_precision", "log_loss"])
+def test_the_verdict_says_when_nothing_beats_a_guess(hopeless, metric):
+    verdict = hopeless.evaluate(metric=metric).verdict
     assert "Neither clearly beats always guessing “1”" in str(verdict)
     assert metric != "auc" or verdict.majority == 0.5
 

@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from fpc_core.data.guessing.groups import used_columns
 from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.data.parsing.values import distinct, stored_numbers
 
@@ -28,8 +29,7 @@ def find_counts(frame: pd.DataFrame, labels: np.ndarray) -> str | None:
     >>> find_counts(frame, np.array([1, 0, 1, 0]))
     'Freq'
     """
-    roles = TableNotation.of(frame).roles
-    used = [name for name in frame if roles.get(name) != "ignored"]
+    roles, used = TableNotation.of(frame).roles, used_columns(frame)
     if (declared := TableNotation.of(frame).file.get("counts")) in used and declared not in roles:
         return declared
     if not 1 < len(used) <= _MOST_COLUMNS or len(frame) > _MOST_LINES:

@@ -19,30 +19,19 @@ def traced(study: Study, settings: Settings) -> tuple[Trace, Exploration]:
 
 
 def play(trace: Trace, found: Exploration) -> None:
-    cloud, table, measure = (
-        found.picture.points(found.patterns, 1500),
-        found.patterns.table,
-        found.settings.measure,
-    )
+    cloud, measure = found.picture.points(found.patterns, 1500), found.settings.measure
     curve, top = found.picture.bound, float(cloud.y.max())
+    name = "Patterns (a sample)" if cloud.is_thinned else "Patterns"
     still = [
         layer("line", curve.x, curve.y, palette.NEUTRAL),
-        layer(
-            "circle",
-            cloud.x,
-            cloud.y,
-            palette.PATTERNS,
-            "Patterns (a sample)" if cloud.is_thinned else "Patterns",
-            size=2,
-            opacity=0.28,
-        ),
+        layer("circle", cloud.x, cloud.y, palette.PATTERNS, name, size=2, opacity=0.28),
     ]
     axes = share_axis(palette.SUPPORT_AXIS), score_axis(palette.SCORE_AXES[measure], 1.03 * top)
     data = {
         "steps": _for_json(trace.steps),
         "total": len(found.selected),
         "delta": found.settings.delta,
-        "rows": table.total,
+        "rows": found.patterns.table.total,
         "rowLabels": trace.row_labels.tolist(),
         "timesCovered": trace.times_covered,
         "overlap": np.round(trace.overlap, 2).tolist(),

@@ -43,31 +43,33 @@ def choose_methods(work: OpenWorkspace) -> tuple[list[str], bool]:
         names = {*(_names("without") or []), name} - ({name} if is_on else set())
         set_parameters(without=",".join(sorted(names)) or None)
 
-    can_peek = not work.split.test
-    peeking = can_peek and parameter("selection_first") == "true"
-    with_published = parameter("published_rules") == "true"
+    def switch(label: str, name: str, hint: str) -> bool:
+        is_on = parameter(name) == "true"
+        control(
+            st.toggle,
+            label,
+            name,
+            is_on,
+            lambda on: set_parameters(**{name: "true" if on else None}),
+            help=hint,
+        )
+        return is_on
+
     with st.popover("Choose methods"):
         for name in others:
             control(
                 st.checkbox, METHODS[name].label, f"run {name}", name not in left_out, partial(tick, name)
             )
-        control(
-            st.toggle,
+        with_published = switch(
             "Also CBA, CMAR and CPAR",
             "published_rules",
-            with_published,
-            lambda is_on: set_parameters(published_rules="true" if is_on else None),
-            help="The rule classifiers of the lecture, with the settings of their papers.",
+            "The rule classifiers of the lecture, with the settings of their papers.",
         )
-        if can_peek:
-            control(
-                st.toggle,
-                "Also as if selected before cross-validation (optimistic)",
-                "selection_first",
-                peeking,
-                lambda is_on: set_parameters(selection_first="true" if is_on else None),
-                help="Lets cuts, mining and selection see the test rows too, to show how much that flatters.",
-            )
+        peeking = not work.split.test and switch(
+            "Also as if selected before cross-validation (optimistic)",
+            "selection_first",
+            "Lets cuts, mining and selection see the test rows too, to show how much that flatters.",
+        )
     return first + [name for name in others if name not in left_out] + ON_REQUEST * with_published, peeking
 
 
@@ -96,8 +98,7 @@ def curves(result: Comparison) -> None:
 
     control(st.multiselect, "Methods to draw", "curves_of", shown, store, labels)
     said = [f"The class of interest is {quote(result.focus)}; the sidebar sets it."]
-    if mere := [labels[name] for name in shown if not result.scores[name].is_calibrated]:
-        said += [f"{label} {_MERE_SCORES}." for label in mere]
+    said += [f"{labels[name]} {_MERE_SCORES}." for name in shown if not result.scores[name].is_calibrated]
     text.caption(" ".join(said))
     for column, (kind, curve) in zip([*st.columns(2), *st.columns(2)], CURVES.items(), strict=True):
         with column:

@@ -21,7 +21,7 @@ from fpc_core.study.study import Study
 from fpc_core.ui import show
 from fpc_core.ui.background import background
 from fpc_core.ui.state import steps
-from fpc_core.ui.state.controls import attempt, complaint, control
+from fpc_core.ui.state.controls import button, complaint, control
 from fpc_core.ui.state.groups import change_settings
 from fpc_core.ui.state.view import current_work
 from fpc_core.ui.state.workspace import Loaded, in_force
@@ -73,21 +73,18 @@ def role_choice(columns: list[Column]) -> Column:
         hint = "An ignored column takes no part."
         control(st.selectbox, CONTROLS["roles"], "role", column.role, set_role, titles, help=hint, width=150)
         if in_force().table.roles:
-            st.button("Back to the suggested roles", on_click=attempt, args=("role", _suggested_roles))
+            button(
+                "Back to the suggested roles", "role", lambda: steps.try_choosing(TableSettings(), roles=None)
+            )
     return column
-
-
-def _suggested_roles() -> None:
-    steps.try_choosing(TableSettings(), roles=None)
 
 
 def cuts(work: OpenWorkspace, name: str) -> None:
     """Cuts that were learned from all the classes would flatter every fold, so the box never holds those."""
     own, numbers = dict(work.settings.cuts or ()).get(name), to_numbers(work.data.X[name])
     numbers = np.sort(numbers[np.isfinite(numbers)])
-    typed = ", ".join(
-        map(category_label, frequency_cuts(numbers, work.settings.n_bins) if own is None else own)
-    )
+    start = frequency_cuts(numbers, work.settings.n_bins) if own is None else own
+    typed = ", ".join(map(category_label, start))
 
     def store(typed: str) -> None:
         others = {column: at for column, at in in_force().chosen(Settings()).cuts or () if column != name}
@@ -99,12 +96,11 @@ def cuts(work: OpenWorkspace, name: str) -> None:
         hint = "They start with as many rows between each two, whatever their classes. Type your own."
         control(st.text_input, label, "cuts", typed, store, help=hint)
         action, after = ("Use these", typed) if own is None else ("Learn them again", "")
-        st.button(action, on_click=attempt, args=("fixed cuts", store, after))
+        button(action, "fixed cuts", store, after)
     complaint("fixed cuts")
     if own is None:
-        drawn = (
-            background("Placing cuts", Request(_learned_cuts, work.study, work.settings, name)).final or []
-        )
+        request = Request(_learned_cuts, work.study, work.settings, name)
+        drawn = background("Placing cuts", request).final or []
         caption = "The dashed cuts were learned from all rows, as on Explore. Each fold learns its own."
     else:
         drawn = list(own)

@@ -10,7 +10,7 @@ from fpc_core.data.options import FORMATS, SEPARATOR_NAMES
 from fpc_core.data.overrides import CONTROLS
 from fpc_core.data.table import Table
 from fpc_core.messages.wording import quote
-from fpc_core.ui.state.controls import attempt, complaint, control
+from fpc_core.ui.state.controls import button, complaint, control
 
 _GUESS = ("guess",)  # No sheet can have this name.
 _ENCODINGS = "utf-8 utf-16 cp1252 cp1250 cp1251 iso-8859-15 mac-roman shift_jis gb18030 big5 euc-kr"
@@ -108,9 +108,7 @@ def _gathering(
             others = {name: value for name, value in given.items() if name not in hints}
             if unit == "case":  # Or the log would be recognised again.
                 others["format"] = table.options["format"]
-            st.button(
-                "Back to one row a line", key=f"{about} off", on_click=attempt, args=(about, store, others)
-            )
+            button("Back to one row a line", about, store, others, key=f"{about} off")
         elif not any(map(table.options.get, _GATHERINGS)):
             names = {
                 name: st.selectbox(
@@ -118,11 +116,7 @@ def _gathering(
                 )
                 for name, hint in hints.items()
             }
-            st.button(
-                f"Gather lines into {unit}s",
-                key=f"{about} on",
-                on_click=attempt,
-                args=(about, store, given | {name: own for name, own in names.items() if own is not None}),
-                disabled=None in (names[unit], names[part]),
-            )
+            wanted = given | {name: own for name, own in names.items() if own is not None}
+            is_open = None in (names[unit], names[part])
+            button(f"Gather lines into {unit}s", about, store, wanted, key=f"{about} on", disabled=is_open)
     complaint(about)

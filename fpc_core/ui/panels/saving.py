@@ -18,7 +18,7 @@ def draw(found: Loaded) -> None:
         "The workspace holds how this table is read, its target, roles, cuts, split and settings, and no "
         "rows. Apply it to next month's table here, or give it to a command as `--workspace`."
     )
-    if (work := found.opened) and found.study:
+    if work := found.work:
         show.download(
             "Workspace", f"{Path(work.source.name).stem}-workspace.json", lambda: workspace_json(work)
         )

@@ -16,7 +16,7 @@ from fpc_core.settings.text import read_number, read_numbers, setting_text
 from fpc_core.ui import launch, navigation, text
 from fpc_core.ui.panels import advanced
 from fpc_core.ui.state import steps
-from fpc_core.ui.state.controls import attempt, control, file_drop, offer_refused
+from fpc_core.ui.state.controls import button, control, file_drop, offer_refused
 from fpc_core.ui.state.groups import change_settings, chosen, usual_settings
 from fpc_core.ui.state.view import SERVED, UPLOAD, current, is_file, open_data
 from fpc_core.ui.state.visitor import KEPT_HOURS, visitor
@@ -39,15 +39,23 @@ def draw(with_sliders: bool) -> None:
         if with_sliders:
             sliders()
     with st.container():
-        if found.opened and found.study:
-            advanced.judging(found.opened)
+        if found.work:
+            advanced.judging(found.work)
     advanced.draw()
 
 
 def sliders() -> None:
     settings = chosen(usual_settings())
     _min_support(settings, loaded())
-    _delta(settings.delta)
+    control(
+        st.select_slider,
+        "δ (times to cover each row)",
+        "delta",
+        settings.delta,
+        lambda moved: change_settings(delta=moved),
+        {stop: str(stop) for stop in sorted({*_DELTA.values.offered, settings.delta})},
+        help=_DELTA.help,
+    )
 
 
 def _data_choice() -> None:
@@ -107,9 +115,7 @@ def target_choice(found: Loaded, table: Table) -> None:
         help="One or more numbers. A value on a cut is in the class above it.",
     )
     if not cuts and (offer := tuple(suggest_target_cuts(table.frame[target]))):
-        st.button(
-            f"Split at {category_label(offer[0])}", on_click=attempt, args=("target_cuts", split, offer)
-        )
+        button(f"Split at {category_label(offer[0])}", "target_cuts", split, offer)
 
 
 def _unmet(found: Loaded) -> None:
@@ -143,15 +149,3 @@ def _min_support(settings: Settings, found: Loaded) -> None:
             f"That is {rows} row{'s' * (needs[-1] > 1)} "
             + ("within one class." if settings.per_class else f"of {n_rows:,}.")
         )
-
-
-def _delta(delta: int) -> None:
-    control(
-        st.select_slider,
-        "δ (times to cover each row)",
-        "delta",
-        delta,
-        lambda moved: change_settings(delta=moved),
-        {stop: str(stop) for stop in sorted({*_DELTA.values.offered, delta})},
-        help=_DELTA.help,
-    )

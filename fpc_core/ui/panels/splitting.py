@@ -12,7 +12,7 @@ from fpc_core.study.opening import OpenWorkspace
 from fpc_core.ui import text
 from fpc_core.ui.panels.reading import reading_controls
 from fpc_core.ui.state import steps
-from fpc_core.ui.state.controls import attempt, complaint, control, file_drop
+from fpc_core.ui.state.controls import button, complaint, control, file_drop
 from fpc_core.ui.state.workspace import TEST, Loaded, loaded
 
 _DECLARED = SplitSettings.declared()
@@ -20,10 +20,10 @@ _DECLARED = SplitSettings.declared()
 
 def offers(found: Loaded) -> None:
     """What was done about the split, unasked, with a way to undo it."""
-    if not (found.opened and found.study):
+    if (work := found.work) is None:
         return
-    chosen, off = found.opened.split, _off(found.opened)
-    undo = {note: "counts" if note.code == "counts" else "groups" for note in found.study.split_notes}
+    chosen, off = work.split, _off(work)
+    undo = {note: "counts" if note.code == "counts" else "groups" for note in work.study.split_notes}
     if chosen.copies_together:
         undo = {note: name for note, name in undo.items() if note.code != "copies"}
     if undo := {note: name for note, name in undo.items() if getattr(chosen, name) is None}:
@@ -31,12 +31,8 @@ def offers(found: Loaded) -> None:
             st.caption(text.literal(" ".join(note.text for note in undo)), width="content")
             for name in dict.fromkeys(undo.values()):
                 label = "Shuffle rows instead" if name == "groups" else "Count each line once"
-                st.button(
-                    label,
-                    type="tertiary",
-                    icon=":material/undo:",
-                    on_click=attempt,
-                    args=("offer", partial(_choose, **{name: off})),
+                button(
+                    label, "offer", partial(_choose, **{name: off}), type="tertiary", icon=":material/undo:"
                 )
     complaint("offer")
 
@@ -63,11 +59,7 @@ def draw(work: OpenWorkspace) -> None:
     if file := work.test_source:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(f"Tested on {file.name}")
-            st.button(
-                "Use folds again",
-                on_click=attempt,
-                args=(TEST, lambda: _choose(test=None, test_reading=None)),
-            )
+            button("Use folds again", TEST, lambda: _choose(test=None, test_reading=None))
         with st.popover("Change how the test table is read"):
             reading_controls(
                 TEST,

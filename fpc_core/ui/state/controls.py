@@ -13,8 +13,7 @@ from fpc_core.settings.text import Group, typed_form
 from fpc_core.study.workspace import choice_name
 from fpc_core.ui import text
 from fpc_core.ui.state.groups import choose, chosen, value_within_limits
-from fpc_core.ui.state.inputs import attempt as attempt
-from fpc_core.ui.state.inputs import listen
+from fpc_core.ui.state.inputs import attempt, listen
 from fpc_core.ui.state.view import complaints
 from fpc_core.ui.state.visitor import visitor
 
@@ -94,6 +93,11 @@ def _showing(widget: Callable[..., Any], value: Any, titles: Mapping[Any, str] |
     if widget in (st.selectbox, st.radio):
         return options | {"index": list(titles).index(value) if value in titles else None}
     return options | {"value" if widget == st.select_slider else "default": value}
+
+
+def button(label: str, name: str, step: Callable[..., None], *arguments: Any, **looks: Any) -> None:
+    """A click takes the step. If that is refused, `complaint(name)` says why."""
+    st.button(label, on_click=attempt, args=(name, step, *arguments), **looks)
 
 
 def complaint(name: str) -> None:

@@ -33,8 +33,8 @@ def choose(usual: Declared, **changes: Any) -> None:
 
 def usual_settings() -> Settings:
     """Those that this table starts with."""
-    found = loaded()
-    return found.opened.usual_settings if found.opened and found.study else Settings()
+    study = loaded().study
+    return study.starting_settings if study else Settings()
 
 
 def change_settings(**changes: Any) -> None:

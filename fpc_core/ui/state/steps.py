@@ -99,7 +99,7 @@ def take_table(name: str, content: bytes) -> None:
     namesake = own.uploads.get(key)
     key = key if namesake and namesake.content == content else _unused_key(name)
     found = earlier and load_view(earlier, file)
-    if earlier and found and found.study and found.opened and earlier.table.target not in found.opened.absent:
+    if earlier and found and found.work and earlier.table.target not in found.work.absent:
         _open(file, replace(earlier, data=key))
         how = "It has the same choices."
     else:

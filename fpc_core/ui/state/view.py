@@ -79,10 +79,6 @@ def open_data(name: str, settings: Settings | None = None) -> None:
         turn_to(left if is_file(name) else with_settings_of(left, current()))
 
 
-def redraw() -> None:
-    st.rerun()
-
-
 def complain(about: str, message: str) -> None:
     """Kept until the next change, and drawn beside the control named `about`."""
     st.session_state.setdefault("complaints", {})[about] = message

@@ -31,18 +31,23 @@ class Loaded:
     problem: str = ""
     problem_code: str = ""
 
+    @property
+    def work(self) -> OpenWorkspace | None:
+        """If it can be studied."""
+        return self.study and self.opened
+
 
 def workspace() -> OpenWorkspace:
     """Ends the page with the reason, if there is nothing to study."""
     found = loaded()
-    if not (found.opened and found.study):
+    if found.work is None:
         (text.error if found.opened else text.info)(found.problem)
         if found.opened:
             st.caption(
                 "The sidebar sets the target. The Data page sets how the file is read and each column's role."
             )
         st.stop()
-    return found.opened
+    return found.work
 
 
 def in_force() -> Workspace:
@@ -70,11 +75,8 @@ def load_view(view: Workspace, file: Source | None = None, test: Source | None =
     # A look at a sample leaves the last file as it was read.
     place = "loaded sample" if file.is_sample else "loaded file"
     earlier = st.session_state.get(place, Loaded(None))
-    if (old := earlier.opened) and (old.wanted, old.file.content, old.test_file) == (
-        view,
-        file.content,
-        test,
-    ):
+    old = earlier.opened
+    if old and (old.wanted, old.file.content, old.test_file) == (view, file.content, test):
         return earlier
     opened = old.changed(view, file=file, test_file=test) if old else on_server(view, file, test)
     found = st.session_state[place] = _load(opened)

@@ -7,7 +7,6 @@ from typing import Any
 import streamlit as st
 
 from fpc_core.messages.errors import FPCError
-from fpc_core.messages.notes import worded
 from fpc_core.models.export.sql import to_sql
 from fpc_core.models.export.targets import DIALECTS
 from fpc_core.models.export.workbook import card_formulas, to_xlsx
@@ -40,4 +39,4 @@ def _or_why_not() -> Iterator[None]:
     try:
         yield
     except FPCError as error:
-        text.caption(worded(error, "page"))
+        text.caption(error)

@@ -22,7 +22,7 @@ from fpc_core.ui.panels.predict.choosing import Chosen
 from fpc_core.ui.panels.reading import reading_controls
 from fpc_core.ui.state import steps
 from fpc_core.ui.state.controls import file_drop, offer_refused, refuse
-from fpc_core.ui.state.view import current_work, redraw
+from fpc_core.ui.state.view import current_work
 
 _ROWS = "rows to score"
 _MOST_WITH_REASONS = 200
@@ -34,7 +34,7 @@ def draw(chosen: Chosen, is_fitted_here: bool) -> None:
     file_drop("Rows to score", _ROWS, partial(_take, chosen), help=hint)
     if refused := offer_refused(_ROWS, "Choose its sheet, or how it is read. It replaces the scored file."):
         steps.keep_file(_ROWS, refused)
-        redraw()
+        st.rerun()
     if (file := current_work().files.get(_ROWS)) is None:
         return
     with st.container(), st.spinner("Scoring…"):
