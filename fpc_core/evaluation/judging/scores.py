@@ -96,7 +96,10 @@ class OutOfFold:
 
     def measure(self, name: str, focus: Any = None) -> Measure:
         if (name, focus) not in self._measures:
-            by_block = self._by_block(name, focus, value := self.value(name, focus))
+            if METRICS[name].is_mean_of_folds and np.array_equal(self.tested.blocks, self.tested.folds):
+                value = float((by_block := self.by_fold(name, focus)).mean())
+            else:
+                by_block = self._by_block(name, focus, value := self.value(name, focus))
             self._measures[name, focus] = Measure(METRICS[name], value, by_block, self.tested)
         return self._measures[name, focus]
 
@@ -130,8 +133,6 @@ class OutOfFold:
         rows, blocks = self.scored(focus), np.unique(self.tested.blocks)
         if len(blocks) < 2:
             return np.array([value])
-        if METRICS[name].is_mean_of_folds and np.array_equal(self.tested.blocks, self.tested.folds):
-            return self.by_fold(name, focus)
         without = np.array([self._of(name, rows.take(self.tested.blocks != block)) for block in blocks])
         return len(blocks) * value - (len(blocks) - 1) * without
 
