@@ -39,14 +39,14 @@ def test_with_no_pattern_the_two_models_are_one():
 
 @pytest.fixture(scope="module")
 def iris():
-    return Study(*load_sample("iris"), folds=5)
+    return Study(*load_sample("iris"))
 
 
 @pytest.mark.parametrize("metric", ["accuracy", "auc", "log_loss"])
 def test_the_p_value_fits_the_interval_of_the_named_test(iris, metric):
     verdict = iris.evaluate(min_support=0.2, delta=3, metric=metric).verdict
-    error = (verdict.high - verdict.low) / 2 / stats.t.ppf(0.975, 4)
-    assert verdict.p_value == pytest.approx(2 * stats.t.sf(abs(verdict.difference) / error, 4))
+    error = (verdict.high - verdict.low) / 2 / stats.t.ppf(0.975, 9)
+    assert verdict.p_value == pytest.approx(2 * stats.t.sf(abs(verdict.difference) / error, 9))
     assert "corrected paired t-test" in str(verdict)
 
 

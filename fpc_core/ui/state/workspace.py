@@ -34,7 +34,7 @@ class Loaded:
     @property
     def work(self) -> OpenWorkspace | None:
         """If it can be studied."""
-        return self.study and self.opened
+        return self.opened if self.study else None
 
 
 def workspace() -> OpenWorkspace:
