@@ -124,9 +124,7 @@ def threshold(result: Comparison, work: OpenWorkspace) -> None:
     else:
         use = "Predict does not offer this method. It applies this threshold to the model that it fits."
     draggable_threshold(result, method, use, partial(follow, method))
-    said = (
-        f"Counts are of the {len(result.tested.truth):,} tested rows, scored by models that never saw them."
-    )
+    said = f"Counts are of the {result.tested.n_rows:,} tested rows, scored by models that never saw them."
     if not result.scores[method].is_calibrated:
         said += f" This method {_MERE_SCORES}, so two costs place its threshold only roughly."
     text.caption(said)
