@@ -19,10 +19,11 @@ from fpc_core.data.formats.long_baskets import gather_baskets
 from fpc_core.data.formats.orange import looks_like_orange, read_orange
 from fpc_core.data.formats.parquet import read_parquet
 from fpc_core.data.formats.workbook import read_workbook
-from fpc_core.data.guessing.column_types import type_columns
+from fpc_core.data.guessing.column_types import DECLARED, type_columns
 from fpc_core.data.guessing.layout import find_table
 from fpc_core.data.options import Options
 from fpc_core.data.overrides import guessed, remedy
+from fpc_core.data.parsing.categories import merged_note
 from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.data.parsing.written import to_numbers
 from fpc_core.data.sequences.event_log import gather_cases, guess_event_log
@@ -167,10 +168,14 @@ def table_of(frame: pd.DataFrame) -> Table:
         raise FPCError("Give a table from read_table, or a DataFrame that has rows and columns.")
     options, known = Options(), TableNotation.of(frame)
     frame = frame.reset_index(drop=True).set_axis(unique_names(frame.columns, options.notes), axis=1)
-    table = _typed(Cells(frame, dict.fromkeys(frame.select_dtypes("category"), "category")), options)
+    table = _typed(Cells(frame, dict.fromkeys(frame.select_dtypes("category"), DECLARED)), options)
     found = TableNotation.of(table.frame)
     notation = replace(known, columns=found.columns | known.columns, shared=found.shared | known.shared)
-    return replace(table, frame=notation.attach(table.frame))
+    notes = [
+        merged_note(note.text) if isinstance(note, Note) and note.code == "merge_spellings" else note
+        for note in table.notes
+    ]
+    return replace(table, frame=notation.attach(table.frame), notes=tuple(notes))
 
 
 def _typed(cells: Cells, options: Options) -> Table:

@@ -12,11 +12,11 @@ import pyarrow as pa
 
 from fpc_core.data.cell_array import frame_of
 from fpc_core.data.cells import Cells
-from fpc_core.data.guessing.stack import FILE_WIDE_MISSING, Stack
+from fpc_core.data.guessing.stack import FILE_WIDE_MISSING, Stack, stores_days
 from fpc_core.data.guessing.wide import stack_columns
 from fpc_core.data.options import SHAPING, Options
 from fpc_core.data.overrides import guessed
-from fpc_core.data.parsing.categories import to_categories
+from fpc_core.data.parsing.categories import as_categories, to_categories
 from fpc_core.data.parsing.notation import MISSING, Notation, TableNotation
 from fpc_core.data.parsing.number_text import SECONDS
 from fpc_core.data.parsing.values import (
@@ -30,6 +30,7 @@ from fpc_core.messages.wording import count, listing, quote
 
 # The codes of the notes made here. A model reads cells by its own notation, so they do not hold for it.
 TYPING_NOTES = ("types", "missing", "decimal", "day_first", "merge_spellings", "zone")
+DECLARED = "declared"  # The type of categories that are never merged.
 
 _STORE_NUMBERS = ("excel", "arff", "keel")
 _REMEMBERED = ("format", "encoding", "header", *SHAPING)
@@ -108,6 +109,10 @@ def _as_stored(series: pd.Series, wanted: str | None, options: Options) -> pd.Se
     """Return a column that the file already holds in the wanted type."""
     if isinstance(series.dtype, pd.SparseDtype):
         return series
+    if wanted == DECLARED:
+        return as_categories(series, Notation(missing=options.missing, merge_spellings=False))
+    if wanted is None and stores_days(series):
+        return None
     if series.dtype.kind in "iufm" and wanted in (None, "number"):
         if series.dtype.kind == "m":
             options.notes.append(guessed("types", f"Read the durations in {quote(series.name)} as seconds."))

@@ -7,9 +7,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from fpc_core.data.guessing.stack import Stack
+from fpc_core.data.guessing.stack import DATE_NAME, Stack, stores_days
 from fpc_core.data.guessing.term_roles import suggest_term_role
 from fpc_core.data.overrides import guessed
+from fpc_core.data.parsing.categories import merged_note, with_merged_spellings
 from fpc_core.data.parsing.notation import MISSING, TableNotation
 from fpc_core.data.parsing.values import distinct, listed_values, stripped_texts
 from fpc_core.data.parsing.written import to_numbers
@@ -61,16 +62,25 @@ def with_default_roles(frame: pd.DataFrame, chosen: dict[str, str]) -> pd.DataFr
         found = {}  # What is all that was given is meant to be used.
     for name, (role, reason) in found.items():
         roles[name], reasons[name] = role, reason
-    return replace(table, roles=roles, reasons=reasons, settled=list(frame)).attach(frame)
+    # The dtype category declares its values, as an ARFF file does, so they stay as they are.
+    texts = [
+        name
+        for name, dtype in frame.dtypes.items()
+        if name not in settled and roles.get(name, "category") == "category"
+        if pd.api.types.is_string_dtype(dtype)
+    ]
+    frame = replace(table, roles=roles, reasons=reasons, settled=list(frame)).attach(frame)
+    return with_merged_spellings(frame, texts)
 
 
 def role_notes(frame: pd.DataFrame) -> list[Note]:
-    """Say which of a frame's roles were guessed, and why."""
+    """Say which of a frame's roles were guessed and why, and which spellings were merged."""
     table, columns = TableNotation.of(frame), dict[str, list[str]]()
     for name, reason in table.reasons.items():
         if name in frame:
             columns.setdefault(table.roles[name], []).append(f"{quote(name)} ({reason})")
-    return [role_note(role, described) for role, described in columns.items()]
+    notes = [role_note(role, described) for role, described in columns.items()]
+    return notes + [merged_note(text) for name, text in table.merged.items() if name in frame]
 
 
 def role_note(role: str, columns: list[str]) -> Note:
@@ -85,14 +95,18 @@ def _may_have_role(frame: pd.DataFrame, is_open: list[bool]) -> list[str]:
     numeric = np.flatnonzero(np.isin(kinds, list("iuf")) & is_open)
     first = np.sort(frame.iloc[:_FIRST_ROWS].iloc[:, numeric].to_numpy(float, na_value=np.nan), axis=0)
     is_like_id = ~(first > np.floor(first)).any(axis=0) & (4 * (first[1:] == first[:-1]).sum(0) < len(first))
-    found = (kinds == "O") | [bool(ID_NAME.search(name)) for name in frame]
+    found = np.isin(kinds, list("OU")) | [
+        bool(ID_NAME.search(name) or DATE_NAME.search(name)) for name in frame
+    ]
     found[numeric[is_like_id]] = True
     return frame.columns[found & is_open].tolist()
 
 
 def _unusual_role(column: pd.Series) -> tuple[str, str] | None:
     """The suggested role, unless the column would be used in that way without it."""
-    if column.dtype.kind == "O":
+    if stores_days(column):
+        return "date", "dates"
+    if column.dtype.kind in "OU":
         values = listed_values(column)[1]
         if len(values) < min(_MANY_VALUES, len(column) / 2) and "".join(map(str, values)).isalpha():
             return None
@@ -130,7 +144,7 @@ def suggest_role(column: pd.Series, written: pd.Series | None = None) -> tuple[s
         return role, "present or absent"
     if role == "date":
         return role, "dates"
-    if column.dtype.kind == "O" and (terms := suggest_term_role(column if written is None else written)):
+    if column.dtype.kind in "OU" and (terms := suggest_term_role(column if written is None else written)):
         return terms
 
     numbers = column.dropna().to_numpy(float) if role == "numeric" else None

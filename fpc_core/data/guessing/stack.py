@@ -9,17 +9,17 @@ import pandas as pd
 from fpc_core.data.overrides import guessed
 from fpc_core.data.parsing.date_text import DateReadings, read_dates
 from fpc_core.data.parsing.number_text import NumberReadings, number_readings
-from fpc_core.data.parsing.written import Written, pass_for_months
+from fpc_core.data.parsing.written import SPREADSHEET_DAYS, Written, pass_for_months
 from fpc_core.messages.wording import count, listing
 from fpc_core.runtime.lazy import cached_property
 
 # What R, spreadsheets and SAS write for every missing cell, each with the look of codes it may be one of.
 FILE_WIDE_MISSING = {"NA": r"[A-Z]{2,5}", "-": r"[+\-0o/]+", ".": r"\W"}
 
-DATE_NAME = re.compile(
-    r"(?<![a-z])(?:date|datum|fecha|dob|sign_?up|joined|created|updated|timestamp)(?![a-z])|_(?:at|on)$",
-    re.IGNORECASE,
-)
+_WORD_EDGE = r"(?:(?<![A-Za-z])|(?![A-Za-z])|(?<=[a-z])(?=[A-Z]))"
+_BIRTH_NAME = re.compile(rf"{_WORD_EDGE}(?i:dob|born|birth(?:date|day)?){_WORD_EDGE}")
+_DATE_WORDS = r"date|datum|fecha|sign(?:ed)?[ _-]?up|joined|created|updated|timestamp"
+DATE_NAME = re.compile(rf"{_WORD_EDGE}(?i:{_DATE_WORDS}){_WORD_EDGE}|(?i:_at|_on)$|{_BIRTH_NAME.pattern}")
 RECENT_SPREADSHEET_DAYS = (36_526, 51_136)  # 2000 to 2039
 _PROBE = 200
 _FEW_TIMES = 20  # Up to so many different values, 8:30 or 16:10 may as well be a slot or a ratio.
@@ -97,7 +97,8 @@ class Stack(Written):
             return "date"
         low, high = RECENT_SPREADSHEET_DAYS
         days = self.numbers.point[self.solid]
-        are_days = ((days >= low) & (days <= high)).all()
+        is_birth = _BIRTH_NAME.search(self.names[0])
+        are_days = ((days >= (SPREADSHEET_DAYS[0] if is_birth else low)) & (days <= high)).all()
         if DATE_NAME.search(self.names[0]) and (are_days or self.dates.readable[self.solid].all()):
             notes.append(guessed("types", f"Read the numbers in {self.title} as dates."))
             return "date"
@@ -112,6 +113,14 @@ class Stack(Written):
             cells = f"{count(self.rows[lost].sum(), 'cell')} with {listing(self.texts[lost])}"
             verb = "holds" if len(self.names) == 1 else "hold"
             notes.append(guessed("types", f"{self.title} {verb} {kind}s, so {cells} became missing."))
+
+
+def stores_days(column: pd.Series) -> bool:
+    """Tell whether stored numbers would be dates in a text file, as 45322 and 20240131 are under “signup”."""
+    name = str(column.name)
+    if column.dtype.kind not in "iuf" or not DATE_NAME.search(name):
+        return False
+    return Stack([name], column, ()).guess_type([]) == "date"
 
 
 def _is_worth_reading(texts: pd.Series, read: Callable[[pd.Series], NumberReadings | DateReadings]) -> bool:

@@ -1,7 +1,9 @@
 """Text becomes categories: missing spellings are dropped, and spellings of one value are merged."""
 
+import re
 from collections.abc import Callable, Iterable
-from typing import Any
+from dataclasses import replace
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -11,10 +13,12 @@ from fpc_core.data.options import Options
 from fpc_core.data.overrides import guessed
 from fpc_core.data.parsing.notation import Notation, TableNotation
 from fpc_core.data.parsing.values import category_key, category_label, distinct, is_spelled, stripped_texts
+from fpc_core.messages.notes import Note, Remedy
 from fpc_core.messages.wording import listing, quote
 
 _UNTIDY = r"[^ -~]|  "
 _NEEDS_FULL_KEY = r"[^ -~]|\.$|^(?:\+|-?0)[\d.]*$|^-?\d+\.(?:\d*0)?$"
+_GENOTYPE = re.compile(r"(?:([a-z])\1)+", re.IGNORECASE)
 
 
 def to_categories(
@@ -47,10 +51,38 @@ def as_categories(column: pd.Series, notation: Notation) -> pd.Series:
     return pd.Series(to_categories("", *distinct(column), notation.missing, options), name=column.name)
 
 
+def with_merged_spellings(frame: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
+    """The frame with these columns of text read as a file's categories are, where that changes them."""
+    table = TableNotation.of(frame)
+    changed, columns, merged = {}, dict(table.columns), dict(table.merged)
+    for name in names:
+        notation, (codes, values) = table.column(name), distinct(frame[name])
+        labels = set(map(category_label, values.tolist()))
+        keys = set(map(category_key, labels)).difference(map(category_key, notation.missing))
+        if len(keys) == len(labels) or pd.api.types.infer_dtype(values) != "string":
+            continue
+        options = Options(merge_spellings=notation.merge_spellings)
+        changed[name] = to_categories(quote(name), codes, values, notation.missing, options)
+        if options.notes:
+            merged[name] = cast(Note, options.notes[0]).text
+            columns[name] = columns.get(name, {}) | {"plain": False}
+    if not changed:
+        return frame
+    frame = replace(table, columns=columns, merged=merged).attach(frame)
+    for name, column in changed.items():
+        frame[name] = column
+    return frame
+
+
+def merged_note(text: str) -> Note:
+    """For a DataFrame, which has no reading options."""
+    return Note("merge_spellings", text, Remedy("To keep them apart, give it the dtype category.", "", ""))
+
+
 def _merge(where: str, labels: pd.Series, rows: np.ndarray, notes: list[str]) -> pd.Series:
     keys = _apply_where(labels, _NEEDS_FULL_KEY, category_key).str.lower()
     shared = keys.duplicated(keep=False).to_numpy()
-    if not shared.any():
+    if not shared.any() or _are_genotypes(labels):
         return labels
     spellings = pd.DataFrame({"key": keys, "label": labels, "rows": rows})[shared]
     spellings["rows"] = spellings.groupby("label")["rows"].transform("sum")
@@ -63,6 +95,11 @@ def _merge(where: str, labels: pd.Series, rows: np.ndarray, notes: list[str]) ->
         ]
         notes.append(guessed("merge_spellings", f"In {where}, read {listing(pairs, quoted=False)}."))
     return labels.mask(shared, spellings["merged"])
+
+
+def _are_genotypes(labels: pd.Series) -> bool:
+    """In AA, Aa and aa, or AaBb, the letter case is the value."""
+    return all(map(_GENOTYPE.fullmatch, labels)) and not (labels.str.isupper() | labels.str.islower()).all()
 
 
 def _apply_where(texts: pd.Series, pattern: str, function: Callable[[str], Any]) -> pd.Series:

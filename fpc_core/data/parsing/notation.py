@@ -58,7 +58,8 @@ class TableNotation:
 
     `file` has the options that concern the file as a whole, and `roles` those that the dtypes do not show
     or the user chose. `reasons` says why, for those that were guessed. No role is guessed again for a column
-    that is `settled`, so some of a table's rows are read as all of them were.
+    that is `settled`, so some of a table's rows are read as all of them were. `merged` has, for a
+    DataFrame's columns, the sentence that says which spellings became one.
     """
 
     shared: dict[str, Any] = field(default_factory=dict)
@@ -68,6 +69,7 @@ class TableNotation:
     roles: dict[str, str] = field(default_factory=dict)
     reasons: dict[str, str] = field(default_factory=dict)
     settled: list[str] = field(default_factory=list)
+    merged: dict[str, str] = field(default_factory=dict)
 
     @property
     def chosen(self) -> dict[str, str]:

@@ -26,7 +26,7 @@ _ON = ("1", "true", "t", "yes", "y", "on", "present")
 _OFF = ("0", "false", "f", "no", "n", "off", "absent")
 ON_OFF = dict.fromkeys(_ON, True) | dict.fromkeys(_OFF, False)
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
-_SPREADSHEET_DAYS = (10_000, 80_000)  # 1927 to 2119
+SPREADSHEET_DAYS = (10_000, 80_000)  # 1927 to 2119
 
 
 class Written:
@@ -95,7 +95,7 @@ class Written:
         """For each text. A number is a spreadsheet's count of days, as a date that lost its format shows."""
         clocks = self.dates.values(bool(notation.day_first))
         if (unread := np.isnat(clocks) & self.solid).any():
-            (low, high), days = _SPREADSHEET_DAYS, self.numbers.point[unread]
+            (low, high), days = SPREADSHEET_DAYS, self.numbers.point[unread]
             seconds = np.round(np.where((days >= low) & (days <= high), days, np.nan) * 86_400)
             clocks[unread] = _SPREADSHEET_EPOCH + seconds.astype("timedelta64[s]")
         return in_zone(clocks, self.dates.zones, notation.zone)
