@@ -28,8 +28,12 @@ def check_output(output: str | None, *inputs: str | None) -> Path | None:
 
 
 def say(notes: Iterable[str]) -> None:
-    for note in notes:
-        print(worded(note, "command"), file=sys.stderr)
+    """A command says each thing once, though the table, the model and its score may all note it."""
+    said = getattr(sys.stderr, "said", set())
+    for text in (worded(note, "command") for note in notes):
+        if text not in said:
+            said.add(text)
+            print(text, file=sys.stderr)
 
 
 def write_out(content: str | bytes, path: Path | None = None) -> None:
@@ -60,7 +64,7 @@ class NoteStream:
     """Standard error that never fails: notes that nobody reads must not keep a model from being saved."""
 
     def __init__(self, stream: TextIO) -> None:
-        self._stream = stream
+        self._stream, self.said = stream, set[str]()
 
     def write(self, text: str) -> int:
         try:

@@ -48,7 +48,7 @@ def run(options: Namespace) -> None:
         result = _cross_validated(work.training_study, model, work.judging)
         threshold = result.line(**wanted.to_dict()).threshold
     save_model(work.fit(model.set_params(threshold=threshold)), output or options.output)
-    saved = f"Saved a {type(model).__name__} fitted on {len(work.data.y):,} rows to {options.output}."
+    saved = f"Saved a {type(model).__name__} fitted on {work.study.whole.n_rows:,} rows to {options.output}."
     say([*model.notes_, saved])
     write_out(model_text(model))
     if options.no_score:

@@ -59,7 +59,7 @@ def _summary(model: Any, report: "ScoreReport") -> list[str]:
     if (rows := report.rows) is None:
         return lines
     counts = np.zeros((len(model.classes_),) * 2, np.int64)
-    np.add.at(counts, (rows.truth, rows.predicted), 1)
+    np.add.at(counts, (rows.truth, rows.predicted), 1 if rows.weights is None else rows.weights.astype(int))
     table = pd.DataFrame(counts, model.classes_, model.classes_).rename_axis(
         index="true", columns="predicted"
     )
@@ -67,7 +67,7 @@ def _summary(model: Any, report: "ScoreReport") -> list[str]:
     metrics = [
         f"{METRICS[name].title} {METRICS[name].text(value)}." for name, value in report.metrics.items()
     ]
-    commonest = counts.sum(axis=1).max() / len(rows.truth)
+    commonest = counts.sum(axis=1).max() / counts.sum()
     return [
         *lines,
         f"{' '.join(metrics)} Always guessing the commonest class scores {commonest:.1%}.",

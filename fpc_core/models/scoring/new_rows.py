@@ -24,6 +24,7 @@ _SEE_UNSEEN = Remedy(
     "The unseen column names each.",
 )
 _LONGEST_CELL = 200
+_MOST_COUNTED = 5000
 
 
 def holds_baskets(table: Table) -> bool:
@@ -49,6 +50,15 @@ def cells_of(table: Table, vocabulary: Vocabulary) -> tuple[pd.DataFrame, dict[s
         found, nowhere = match_names(wanted, list(columns)), np.zeros(len(table.original), bool)
         columns |= {name: pd.arrays.SparseArray(nowhere) for name in wanted if name not in found}
     return pd.DataFrame(columns, copy=False), TableNotation.of(table.frame).given
+
+
+def counted(rows: Rows, weights: np.ndarray | None) -> Rows:
+    """The rows that weighted lines stand for, or a sample of them."""
+    if weights is None:
+        return rows
+    size = min(round(weights.sum()), _MOST_COUNTED)
+    places = np.searchsorted(weights.cumsum(), (np.arange(size) + 0.5) * weights.sum() / size)
+    return Rows(rows.vocabulary, rows.frame.take(places))
 
 
 @dataclass(eq=False)

@@ -9,12 +9,13 @@ import pandas as pd
 
 from fpc_core.data.table import Table, match_names
 from fpc_core.items.inputs import as_frame
+from fpc_core.learners.splitting.structure import read_counts
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
 from fpc_core.messages.wording import count, listing, quote
 from fpc_core.models.base import TableClassifier
 from fpc_core.models.scoring.labelled_rows import read_classes, unknown_classes
-from fpc_core.models.scoring.new_rows import NewRows
+from fpc_core.models.scoring.new_rows import NewRows, counted
 from fpc_core.models.scoring.profile import Drift
 from fpc_core.settings.metrics import METRICS, Scored, metric_focus
 
@@ -47,12 +48,12 @@ def score_report(model: Any, rows: Any, top: int = 3) -> ScoreReport:
     scored = pd.concat([original, pd.DataFrame(added, index=original.index)], axis=1)
 
     notes, known, metrics = list(new.notes()), None, {}
-    truth = _truth(model, new, notes)
-    if (truth >= 0).any():
+    truth, counts = _truth(model, new, notes), _counts(model, new, notes)
+    if (is_judged := truth >= 0 if counts is None else (truth >= 0) & (counts > 0)).any():
         focus = metric_focus(model.focus, model.classes_, model.class_counts_)
-        known = Scored(truth, predicted, probabilities, focus).take(truth >= 0)
+        known = Scored(truth, predicted, probabilities, focus, counts).take(is_judged)
         metrics = _metrics(known)
-    drifts = model.profile_.spread.drifts(new.rows) if model.profile_ else []
+    drifts = model.profile_.spread.drifts(counted(new.rows, counts)) if model.profile_ else []
     notes += _cautions(model, new, drifts)
     return ScoreReport(scored, known, metrics, [drift.column for drift in drifts], notes)
 
@@ -76,6 +77,22 @@ def _truth(model: TableClassifier, new: NewRows, notes: list[Note]) -> np.ndarra
         text = f"{quote(name)} has {listing(labels)}, but the model's classes are {listing(model.classes_)}."
         notes.append(Note("unknown_class", text, is_warning=True))
     return truth
+
+
+def _counts(model: TableClassifier, new: NewRows, notes: list[Note]) -> np.ndarray | None:
+    """How many rows each line stands for, if the lines have the column that said so in training."""
+    name = model.reading_.get("counts")
+    is_feature = any(feature.column == name for feature in model.vocabulary_.features)
+    if name is None or is_feature or not (found := match_names([name], list(new.whole))):
+        return None
+    try:
+        counts = read_counts(new.whole[found[name]])
+    except FPCError:  # No prediction depends on them.
+        notes.append(Note("counts", f"{quote(name)} holds no counts here, so each line is one row."))
+        return None
+    text = f"In metrics and drift, a line is as many rows as {quote(name)} says: {counts.sum():,.0f} in all."
+    notes.append(Note("counts", text))
+    return counts
 
 
 def _cautions(model: TableClassifier, new: NewRows, drifts: list[Drift]) -> Iterator[Note]:

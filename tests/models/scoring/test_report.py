@@ -123,10 +123,10 @@ def test_rows_that_are_equal_by_nature_are_not_taken_for_training_rows():
 
 @pytest.mark.parametrize("kind", [PatternClassifier, C45Classifier, RuleClassifier])
 def test_a_saved_threshold_acts_in_every_way_of_scoring(kind, tmp_path, capsys):
-    model, rows = fitted(kind(focus="Yes", threshold=0.09), customers(400, 0)), customers(100, 1)
+    model, rows = fitted(kind(focus="Yes", threshold=0.15), customers(400, 0)), customers(100, 1)
     chance = model.predict_proba(rows)[:, 1]
-    expected = np.where(chance >= 0.09, "Yes", "No").tolist()
-    assert ((chance >= 0.09) & (chance < 0.5)).any() and (chance < 0.09).any()
+    expected = np.where(chance >= 0.15, "Yes", "No").tolist()
+    assert ((chance >= 0.15) & (chance < 0.5)).any() and (chance < 0.15).any()
     assert model.predict(rows).tolist() == predict_table(model, rows)["prediction"].tolist() == expected
     assert model.explain(rows).groupby("row")["prediction"].first().tolist() == expected
 
@@ -136,7 +136,7 @@ def test_a_saved_threshold_acts_in_every_way_of_scoring(kind, tmp_path, capsys):
     main(command)
     output = capsys.readouterr()
     assert pd.read_csv(io.StringIO(output.out))["prediction"].tolist() == expected
-    assert f"Accuracy {(rows['churn'] == expected).mean():.1%}" in output.err and "0.09 up" in output.err
+    assert f"Accuracy {(rows['churn'] == expected).mean():.1%}" in output.err and "0.15 up" in output.err
     main([*command, "--threshold", "0"])
     assert set(pd.read_csv(io.StringIO(capsys.readouterr().out))["prediction"]) == {"Yes"}
 
