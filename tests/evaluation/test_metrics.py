@@ -135,6 +135,15 @@ def test_the_line_counts_rows(result):
     assert result.line("majority", capacity=50).hits == 0
 
 
+def test_a_capacitys_threshold_flags_the_same_rows_with_the_model_of_all_rows():
+    X, y = load_sample("table-30-10-10-30")
+    study = Study(X, y)
+    line = study.evaluate().line(capacity=40)
+    model = study.fit(PatternClassifier(focus=line.focus, threshold=line.threshold))
+    assert line.hits + line.false_alarms == (model.predict(X) == line.focus).sum() == 40
+    assert line.threshold == pytest.approx(0.5, abs=0.05)
+
+
 @pytest.mark.parametrize(
     ("wanted", "message"),
     [

@@ -64,9 +64,11 @@ def operating_point(rows: Scored, name: Any, wanted: ThresholdSettings, table_ro
 def _threshold(wanted: ThresholdSettings, scores: np.ndarray, flagged: np.ndarray) -> float:
     if wanted.capacity is None:
         return 0.5 if wanted.fixed_threshold is None else wanted.fixed_threshold
-    fitting = scores[flagged <= wanted.capacity]  # Rows that tie are flagged together or not at all.
-    lowest = fitting[-1] if len(fitting) else np.nextafter(scores[0], 1)
-    return max(float(lowest), wanted.fixed_threshold or 0)
+    n_fitting = np.count_nonzero(flagged <= wanted.capacity)  # Rows that tie are flagged together or not.
+    above, below = np.r_[np.nextafter(scores[0], 1), scores, 0][n_fitting : n_fitting + 2].tolist()
+    # Midway, since the model of all rows scores the last flagged rows a little otherwise than a fold did.
+    middle = (above + below) / 2
+    return max(middle if middle > below else above, wanted.fixed_threshold or 0)
 
 
 def _share(part: int, whole: int) -> float:
