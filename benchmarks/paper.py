@@ -27,8 +27,9 @@ def accuracy_tables(folder: Path | None) -> None:
     methods, by_set = [name for names in TABLES.values() for name in names], {}
     for name in tqdm(datasets.available(folder, datasets.PAPER)):
         X, y = datasets.load(folder, name)
+        plain = {"groups": False, "counts": False, "metric": "accuracy", "n_jobs": -1}
         result = compare(
-            X, y, settings=Settings.preset("paper"), methods=methods, selection_first=True, n_jobs=-1
+            X, y, settings=Settings.preset("paper"), methods=methods, selection_first=True, **plain
         )
         by_set[name] = result.to_frame().set_index("method")["accuracy"]
         if cut := [note.split(",")[0] for note in result.notes if "Incomplete" in note]:
