@@ -208,6 +208,8 @@ def _in_role(
         return column
     if role not in _SHOWN_BY_DTYPE:
         return cell_texts(table.original[name], notation.missing)
+    if column.dtype.kind == "M" and table.original[name].dtype.kind != "M" and role == "numeric":
+        column = table.original[name]  # Numbers that were taken for days or months.
     if role == "category":
         if notation.units or _merges_codes(table, name):
             return _as_written(table, name)

@@ -44,3 +44,10 @@ def test_a_merge_is_told_and_the_dtype_category_prevents_it():
     declared = X.astype("category")
     assert C45Classifier().fit(declared, y).score(X, y) == 1
     assert prepare(declared.assign(y=y), "y").X.unit.nunique() == 3
+
+
+def test_day_counts_can_be_asked_for_as_numbers():
+    frame = pd.DataFrame({"signup": [45000, 45100, 45200, 45300], "y": list("pqpq")})
+    for table in (frame, read_table(frame.to_csv(index=False).encode())):
+        assert prepare(table, "y").X.signup.dt.year.tolist() == [2023, 2023, 2023, 2024]
+        assert prepare(table, "y", roles={"signup": "numeric"}).X.signup.tolist() == frame.signup.tolist()
