@@ -51,3 +51,9 @@ def test_day_counts_can_be_asked_for_as_numbers():
     for table in (frame, read_table(frame.to_csv(index=False).encode())):
         assert prepare(table, "y").X.signup.dt.year.tolist() == [2023, 2023, 2023, 2024]
         assert prepare(table, "y", roles={"signup": "numeric"}).X.signup.tolist() == frame.signup.tolist()
+
+
+@pytest.mark.parametrize("name", ["birth_cost", "mandate", "signups", "update_count"])
+def test_other_amounts_in_the_range_of_day_counts_stay_numbers(name):
+    frame = pd.DataFrame({name: [45000, 45100, 45200, 45300], "y": list("pqpq")})
+    assert prepare(frame, "y").X[name].tolist() == frame[name].tolist()

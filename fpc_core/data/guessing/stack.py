@@ -17,7 +17,7 @@ from fpc_core.runtime.lazy import cached_property
 FILE_WIDE_MISSING = {"NA": r"[A-Z]{2,5}", "-": r"[+\-0o/]+", ".": r"\W"}
 
 _WORD_EDGE = r"(?:(?<![A-Za-z])|(?![A-Za-z])|(?<=[a-z])(?=[A-Z]))"
-_BIRTH_NAME = re.compile(rf"{_WORD_EDGE}(?i:dob|born|birth(?:date|day)?){_WORD_EDGE}")
+_BIRTH_NAME = re.compile(rf"{_WORD_EDGE}(?i:dob|birth[ _]?da(?:te|y)|date[ _]?of[ _]?birth){_WORD_EDGE}")
 _DATE_WORDS = r"date|datum|fecha|sign(?:ed)?[ _-]?up|joined|created|updated|timestamp"
 DATE_NAME = re.compile(rf"{_WORD_EDGE}(?i:{_DATE_WORDS}){_WORD_EDGE}|(?i:_at|_on)$|{_BIRTH_NAME.pattern}")
 RECENT_SPREADSHEET_DAYS = (36_526, 51_136)  # 2000 to 2039
