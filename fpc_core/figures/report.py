@@ -14,7 +14,7 @@ from fpc_core.figures.scatter import support_gain
 from fpc_core.figures.tables import TABLE_STYLE, html_table
 from fpc_core.findings.results import Findings
 from fpc_core.messages.errors import FPCError
-from fpc_core.messages.notes import worded
+from fpc_core.messages.notes import find_note, worded
 from fpc_core.messages.wording import count
 from fpc_core.settings.judging import Judging
 from fpc_core.settings.learning import Settings
@@ -47,7 +47,7 @@ def html_report(
         f"<h1>What predicts {escape(data.target)} in {escape(name)}</h1>",
         f"<p>{sizes[0]}, {sizes[1]} in use, {data.y.nunique()} classes.</p>",
         f"<p class='verdict'>{escape(str(result.verdict))}</p>",
-        _bullets([*(note for note in data.warnings if note.code != "giveaway"), *result.notes]),
+        _bullets([*(note for note in data.warnings if not find_note([note], "giveaway")), *result.notes]),
         *(f"<h2>{escape(title)}</h2>{_answer(ask)}" for title, ask in questions.items()),
         *_scores(result),
         *_patterns(study, settings),

@@ -39,25 +39,16 @@ HEADINGS = {
     "pattern": Heading("Pattern"),
     "label": Heading("Method"),
     "class": Heading("Class", "The class in which the pattern is commonest."),
-    "status": Heading("Status"),
     "count": Heading("Rows", "Rows matched.", 0),
     "right": Heading("Right", "Matched rows of its class.", 0),
     "support": _share("Support", "Matched rows, as a share of all rows."),
     "rule_support": _share("Rule support", "Matched rows of its class, as a share of all rows."),
-    "class_support": _share("Within class", "The share of its class that it matches."),
     "confidence": _share("Confidence", "The share of matched rows that are of its class."),
     "lift": Heading("Lift", "Confidence over the class's share of all rows.", 2),
     "information_gain": Heading("Gain", "Information gain, in bits.", 3),
     "fisher_score": Heading("Fisher score", digits=3),
     "marginal_gain": Heading(
         "Marginal gain", "What was left of its score after overlap with earlier picks.", 3
-    ),
-    "stability": Heading(
-        "Picked again",
-        "The share of folds that select it, or a pattern matching nearly the same rows. "
-        "Folds share most of their rows, so a lucky pattern can score high too: check the chance line.",
-        digits=0,
-        is_share=True,
     ),
     **{
         name: Heading(own.title, own.help, 1 if own.is_percent else 3, own.is_percent)
@@ -78,8 +69,6 @@ HEADINGS = {
     "vote": Heading("Vote", "What it adds for its class.", 2),
     "rows": Heading("Training rows", digits=0),
     "points": Heading("Points", digits=0),
-    "rate": _share("Rate", "The share of matched rows that are of the class."),
-    "base_rate": _share("Base rate", "The class's share of all rows."),
 }
 
 TABLE_STYLE = """

@@ -103,14 +103,12 @@ class Split:
         pairs = self.take(rows).dealt_folds(*own) or SHUFFLED.dealt_folds(*own)
         return [(Part(rows[a.rows], a.weights), Part(rows[b.rows], b.weights)) for a, b in pairs]
 
-    def sampled(
-        self, labels: np.ndarray, weights: np.ndarray | None, size: int, seed: int = 0, least: int = 1
-    ) -> Part:
+    def sampled(self, labels: np.ndarray, weights: np.ndarray | None, size: int, least: int = 1) -> Part:
         """As `sample`. Work grows with rows and not with their weights, so each row keeps its own."""
         if weights is None:
-            return Part(self.sample(labels, size, seed, least))
+            return Part(self.sample(labels, size, least))
         rows = np.flatnonzero(weights)
-        rows = rows[self.take(rows).sample(labels[rows], size, seed, least)]
+        rows = rows[self.take(rows).sample(labels[rows], size, least)]
         return Part(rows, weights[rows])
 
     def too_few(self) -> FPCError:
@@ -133,16 +131,16 @@ class Split:
         parts[_shuffled_by_class(labels, seed)] = np.arange(len(labels)) % n_blocks
         return parts
 
-    def sample(self, labels: np.ndarray, size: int, seed: int = 0, least: int = 1) -> np.ndarray:
+    def sample(self, labels: np.ndarray, size: int, least: int = 1) -> np.ndarray:
         """At most `size` rows in table order, with `least` of each class where there is room.
 
         Groups are taken whole, unless so few would fit that it is better to thin them all.
         """
         if len(labels) <= size:
             return np.arange(len(labels))
-        if self.groups is not None and len(rows := _whole_groups(self.groups, labels, size, seed, least)):
+        if self.groups is not None and len(rows := _whole_groups(self.groups, labels, size, least)):
             return rows
-        order, sizes = _shuffled_by_class(labels, seed), np.bincount(labels)
+        order, sizes = _shuffled_by_class(labels, 0), np.bincount(labels)
         chosen = np.linspace(0, len(labels) - 1, size).astype(np.int64)
         shares = np.bincount(labels[order[chosen]], minlength=len(sizes))
         wanted = np.minimum(sizes, min(least, size // int(np.count_nonzero(sizes))))
@@ -217,10 +215,10 @@ def _deal_groups(groups: np.ndarray, labels: np.ndarray, n_parts: int, seed: int
     return parts[codes]
 
 
-def _whole_groups(groups: np.ndarray, labels: np.ndarray, size: int, seed: int, least: int) -> np.ndarray:
+def _whole_groups(groups: np.ndarray, labels: np.ndarray, size: int, least: int) -> np.ndarray:
     """Random groups that fit in `size` rows, those needed for a rare class first. None if they are few."""
     codes = pd.factorize(groups)[0]
-    turns = np.random.default_rng(seed).permutation(codes.max() + 1)
+    turns = np.random.default_rng(0).permutation(codes.max() + 1)
     is_needed = _place_in_class(_rarest_labels(codes, labels)[turns]) < least
     turns = np.concatenate([turns[is_needed], turns[~is_needed]])
     taken = turns[np.cumsum(np.bincount(codes)[turns]) <= size]

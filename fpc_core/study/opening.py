@@ -9,7 +9,7 @@ from fpc_core.data.source import Source
 from fpc_core.data.table import Table, column_name
 from fpc_core.items.inputs import with_roles
 from fpc_core.messages.errors import FPCError
-from fpc_core.messages.notes import Note
+from fpc_core.messages.notes import Note, find_note
 from fpc_core.messages.wording import listing, quote
 from fpc_core.models.choice import ModelSettings
 from fpc_core.models.registry import MODELS, make_model
@@ -109,12 +109,13 @@ class OpenWorkspace:
         return self.changed(self.wanted, test_file=None).study if self.test_file else self.study
 
     @property
-    def reading_warnings(self) -> tuple[Note, ...]:
+    def reading_warnings(self) -> tuple[str, ...]:
         """Without `prepare`'s first guess at a give-away, which the study's trial settles."""
-        return tuple(note for note in self.data.warnings if note.code != "giveaway")
+        guess = find_note(self.data.warnings, "giveaway")
+        return tuple(note for note in self.data.warnings if note is not guess)
 
     @property
-    def warnings(self) -> tuple[Note, ...]:
+    def warnings(self) -> tuple[str, ...]:
         """For a page or command with no verdict, which would name the same columns."""
         if not (names := self.study.giveaways):
             return self.reading_warnings

@@ -29,10 +29,12 @@ def chart(figure: go.Figure, key: str, **selecting: Any) -> None:
     st.plotly_chart(figure, key=key, config=config, **selecting)
 
 
-def table(frame: pd.DataFrame, columns: list[str], visible_rows: int = 20) -> None:
+def table(frame: pd.DataFrame, columns: list[str] | None = None, visible_rows: int = 20) -> None:
     """The library's columns under their plain names, with text that wraps on a narrow screen."""
     most = f"--most: {2.2 * (visible_rows + 1):.0f}em" * (len(frame) > visible_rows)
-    st.html(f"<div style='{most}'>{html_table(frame, columns)}</div><style>{TABLE_STYLE}</style>")
+    st.html(
+        f"<div style='{most}'>{html_table(frame, columns or list(frame))}</div><style>{TABLE_STYLE}</style>"
+    )
 
 
 def rows(frame: pd.DataFrame, visible_rows: int = 8) -> None:

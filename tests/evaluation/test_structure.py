@@ -228,8 +228,7 @@ def test_pages_and_commands_warn_of_the_columns_that_the_verdict_names(others_te
     file = Source("table.csv", X.add_prefix("x").assign(after=y, y=y).to_csv(index=False).encode())
     work = OpenWorkspace(Workspace(choices={"target": "y", "folds": "2"}), file)
     assert work.study.evaluate().verdict.giveaways == (() if others_tell else ("after",))
-    added = work.warnings[len(work.data.warnings) :]
-    assert ["given away by “after”" in text for text in added] == ([] if others_tell else [True])
+    assert ["given away by “after”" in text for text in work.warnings] == ([] if others_tell else [True])
 
 
 def test_a_giveaway_may_be_the_only_column():

@@ -56,7 +56,7 @@ def _card(card: Any) -> None:
     with left, st.container(key="card"):
         show.table(lines, ["pattern", *titles, "rows"], 25)
     with right, st.container(key="totals"):
-        show.table(totals, list(totals), 15)
+        show.table(totals, visible_rows=15)
 
 
 def leaving_out(model: TableClassifier, work: OpenWorkspace, own: ModelSettings) -> None:

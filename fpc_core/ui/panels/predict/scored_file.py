@@ -105,6 +105,6 @@ def _reasons(added: pd.DataFrame) -> None:
     columns = {"row": range(1, len(added) + 1), "prediction": added.iloc[:, 0], "reasons": added.iloc[:, -2]}
     if added.iloc[:, -1].any():
         columns["unseen"] = added.iloc[:, -1]
-    show.table(pd.DataFrame(columns), list(columns), visible_rows=6)
+    show.table(pd.DataFrame(columns), visible_rows=6)
     if len(added) == _MOST_WITH_REASONS:
         st.caption(f"The reasons of the first {_MOST_WITH_REASONS} rows. The download has all.")

@@ -107,7 +107,7 @@ def _answer(model: TableClassifier, frame: pd.DataFrame) -> None:
     if len(chances) > 2:
         ranked = chances.sort_values(ascending=False)
         every = pd.DataFrame({"class": ranked.index, "Probability": [f"{own:.1%}" for own in ranked]})
-        show.table(every, list(every), visible_rows=5)
+        show.table(every, visible_rows=5)
     _reasons(model, frame, scored.iloc[0])
 
 
@@ -140,7 +140,7 @@ def _reasons(model: TableClassifier, frame: pd.DataFrame, prediction: Any) -> No
     for column, name in by_class.items():
         shown[f"For {name}"] = [f"{amount:+.{digits}f}" for amount in reasons[column]]
     with st.container(key="reasons"):
-        show.table(pd.DataFrame(shown), list(shown), visible_rows=10)
+        show.table(pd.DataFrame(shown), visible_rows=10)
     total = reasons["contribution"].sum()
     score = {
         "points": "{:+.0f} points",
