@@ -201,17 +201,17 @@ def _rarest_labels(codes: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 
 def _deal_groups(groups: np.ndarray, labels: np.ndarray, n_parts: int, seed: int) -> np.ndarray:
-    """The largest group first, each to the part that has least of its kind, and then least of all."""
+    """The largest group first, each to the part that has least of its classes, and then least of all."""
     codes = pd.factorize(groups)[0]
-    sizes, kinds = np.bincount(codes), _rarest_labels(codes, labels)
-    turns = np.lexsort((np.random.default_rng(seed).random(len(sizes)), -sizes))
-    of_kind, totals = [[0] * n_parts for _ in range(kinds.max() + 1)], [0] * n_parts
+    held = np.zeros((codes.max() + 1, labels.max() + 1))
+    np.add.at(held, (codes, labels), 1)
+    sizes, squares = held.sum(axis=1), held.sum(axis=0).clip(1) ** 2
+    dealt, totals = np.zeros((n_parts, held.shape[1])), np.zeros(n_parts)
     parts = np.empty(len(sizes), np.int64)
-    for group, kind, size in zip(turns.tolist(), kinds[turns].tolist(), sizes[turns].tolist(), strict=True):
-        *_, part = min(zip(of_kind[kind], totals, range(n_parts), strict=True))
-        parts[group] = part
-        of_kind[kind][part] += size
-        totals[part] += size
+    for group in np.lexsort((np.random.default_rng(seed).random(len(sizes)), -sizes)).tolist():
+        parts[group] = part = np.lexsort((totals, dealt @ (held[group] / squares)))[0]
+        dealt[part] += held[group]
+        totals[part] += sizes[group]
     return parts[codes]
 
 

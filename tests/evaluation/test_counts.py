@@ -93,3 +93,17 @@ def test_a_shuffle_for_the_chance_line_deals_each_counted_row():
 def test_bad_counts_are_refused(counts, message):
     with pytest.raises(FPCError, match=message):
         Study(*cross_table(900), counts=counts)
+
+
+def test_counts_that_a_frame_holds_as_text_are_found():
+    X, y = cross_table(100_000)
+    assert Study(X.assign(Freq=X["Freq"].map("{:,}".format)), y).whole.n_rows == 100_000
+
+
+def test_folds_are_balanced_when_every_group_has_both_classes():
+    lines = pd.DataFrame(product(range(40), "mf", ["no", "yes"]), columns=["ward", "sex", "y"])
+    counts = np.random.default_rng(0).poisson(
+        np.where((lines["ward"] % 2 == 0) == (lines["y"] == "no"), 30, 3)
+    )
+    study = Study(lines[["ward", "sex"]], lines["y"], groups="ward", counts=counts)
+    assert study.compare(methods=["majority"]).to_frame()["accuracy"].iloc[0] > 0.47

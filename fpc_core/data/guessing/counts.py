@@ -8,7 +8,8 @@ import pandas as pd
 
 from fpc_core.data.guessing.groups import used_columns
 from fpc_core.data.parsing.notation import TableNotation
-from fpc_core.data.parsing.values import distinct, stored_numbers
+from fpc_core.data.parsing.values import distinct
+from fpc_core.data.parsing.written import to_numbers
 
 COUNT_NAME = re.compile(
     r"(?i)\W*(?:freq(?:uenc(?:y|ies))?|counts?|cnt|n|num(?:ber)?|total|tally|weight|wt|size|cases|people|rows"
@@ -34,7 +35,8 @@ def find_counts(frame: pd.DataFrame, labels: np.ndarray) -> str | None:
         return declared
     if not 1 < len(used) <= _MOST_COLUMNS or len(frame) > _MOST_LINES:
         return None
-    found = [name for name in used if name not in roles and _could_count(frame[name])]
+    table = TableNotation.of(frame)
+    found = [name for name in used if name not in table.chosen and _could_count(frame[name], roles.get(name))]
     if not found:
         return None
     codes, cells, is_named = {}, 1, any(COUNT_NAME.fullmatch(str(name)) for name in found)
@@ -49,9 +51,10 @@ def find_counts(frame: pd.DataFrame, labels: np.ndarray) -> str | None:
     return None
 
 
-def _could_count(column: pd.Series) -> bool:
-    if column.dtype.kind not in "iuf" or (numbers := stored_numbers(column)) is None:
+def _could_count(column: pd.Series, role: str | None) -> bool:
+    if not (role == "numeric" if role else column.dtype.kind in "iuf"):
         return False
+    numbers = to_numbers(column)
     numbers = numbers[~np.isnan(numbers)]
     return bool(len(numbers) and 0 <= numbers.min() < numbers.max() < np.inf and not (numbers % 1).any())
 
