@@ -199,7 +199,7 @@ def _compare(
     cover_into(rows, candidates.bits, candidates.all_rows, itemset)
     for count in counts[pattern]:
         size += count
-    first, nearest, work = np.int64(state.compared[pattern]), -1, 0
+    first, nearest, work = state.compared[pattern], -1, 0
     while first < n_picks and marginal >= floor:
         start = first - first % 64
         stop, found = min(start + 64, n_picks), at_least(picks.turns, start // 64, np.float64(met))
