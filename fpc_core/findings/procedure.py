@@ -91,7 +91,10 @@ class Question:
             *[REUSED] * bool(settings.changes()),
             NOT_CAUSE,
         )
-        summary = self._summary(found, [search for own in short_lists for search in own.searches])
+        searches = [search for own in short_lists for search in own.searches]
+        summary = self._summary(found, searches)
+        for search in searches:
+            search.close()
         return Findings(tuple(confirming.in_order(found)), summary, notes, first.measure)
 
     def segment(self, conditions: str | Iterable[str], hold: Any = ()) -> Finding:

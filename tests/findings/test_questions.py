@@ -1,5 +1,7 @@
 """The same search answers for a number, a model's errors, and a change between two tables."""
 
+import gc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ import pytest
 from benchmarks.planted import heavy_noise
 from fpc_core import FPCError, read_table
 from fpc_core.figures.findings import finding_rates, findings_html, parts_html
+from fpc_core.findings.searching.space import Space
 from fpc_core.study.questions import find_differences, find_errors, find_segments
 from tests.findings.test_findings import BERKELEY, table_with
 
@@ -50,6 +53,16 @@ def test_a_column_that_restates_the_number_is_left_out():
         found[0].pattern == "a = u and age > 60"
         and "Left out “log”, which only restates “spend”." in found.notes
     )
+
+
+def test_a_search_frees_its_arrays_without_a_collection():
+    gc.collect()
+    gc.disable()
+    try:
+        find_segments(X, SPEND)
+        assert not any(type(own) is Space for own in gc.get_objects())
+    finally:
+        gc.enable()
 
 
 def test_heavy_tails_make_no_finding():

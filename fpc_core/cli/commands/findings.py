@@ -15,6 +15,7 @@ from fpc_core.settings.findings import FindingSettings
 if TYPE_CHECKING:
     import pandas as pd
 
+    from fpc_core.findings.results import Finding
     from fpc_core.study.asking import Asked
 
 
@@ -70,7 +71,7 @@ def run(options: Namespace) -> None:
         found = asked.findings(**wanted.to_dict())
     frame, clauses = found.to_frame().drop(columns="itemsets"), None
     if options.where:
-        frame["where"] = clauses = [finding.where(options.where) for finding in found]
+        frame["where"] = clauses = [_where(finding, options.where) for finding in found]
     _write(options, found, frame, found.text(clauses))
 
 
@@ -98,6 +99,15 @@ def _asked(options: Namespace) -> "Asked":
     if opened.test:
         say(f"In the test table: {worded(note, 'command')}" for note in opened.test.notes)
     return asked
+
+
+def _where(finding: "Finding", dialect: str) -> str:
+    """A finding that the dialect cannot say costs the others nothing."""
+    try:
+        return finding.where(dialect)
+    except FPCError as error:
+        say([f"There is no WHERE clause for {finding.pattern}. {worded(error, 'command')}"])
+        return ""
 
 
 def _write(options: Namespace, result: Any, frame: "pd.DataFrame", text: str) -> None:

@@ -71,6 +71,10 @@ class Search:
         cells = self.space.cells_a_row * self.space.sample.size * self.n_searches
         return math.ceil(most * np.clip(_MANY_CELLS / max(cells, 1), _LEAST_BREADTH, 1))
 
+    def close(self) -> None:
+        """The scope refers back here, which would hold a large table's arrays until a full collection."""
+        vars(self).pop("everywhere", None)
+
     def size(self, rows: np.ndarray) -> float:
         return float(self.evidence.by_stratum(rows)[0].sum())
 

@@ -3,10 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from cachetools import LRUCache
 
 from fpc_core.findings.sample import Sample
 from fpc_core.findings.searching.variables import Nominal, Ordered, Term, Variable
@@ -68,7 +68,7 @@ class Space:
         self._starts = np.cumsum(np.bincount(places + 1, minlength=len(weights) + 1))
         self.cells_a_row = len(binned) + weights[places].sum() / sample.size
         self._lay_out()
-        self.passes = lru_cache(_CACHED_BYTES // len(weights) + 16)(self._passes)
+        self._passing = LRUCache[Selector, np.ndarray](_CACHED_BYTES // len(weights) + 16)
 
     def _lay_out(self) -> None:
         """Each column has an equal share of the error rate, which its parts or terms divide."""
@@ -107,7 +107,12 @@ class Space:
         bins = order[self._firsts[option] : self._lasts[option]] - self._offsets[variable]
         return Selector(variable, sum(1 << at for at in bins.tolist()))
 
-    def _passes(self, selector: Selector) -> np.ndarray:
+    def passes(self, selector: Selector) -> np.ndarray:
+        if selector not in self._passing:
+            self._passing[selector] = self._test(selector)
+        return self._passing[selector]
+
+    def _test(self, selector: Selector) -> np.ndarray:
         if selector.variable >= self.n_binned:
             passing = np.zeros(len(self.sample.weights), bool)
             passing[self._holders[selector.variable - self.n_binned]] = True
