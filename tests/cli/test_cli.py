@@ -47,13 +47,18 @@ def test_evaluate_and_tune_write_json(fpc):
 
 @pytest.mark.parametrize("model", ["patterns", "scorecard", "ensemble", "rules", "tree"])
 def test_fit_then_predict(fpc, model):
-    Path("new.csv").write_text("Colour,note,SIZE\nRED,x,6.5\ngreen,y,0.5\n")
+    Path("new.csv").write_text("Colour,note,SIZE\nRED,x,6.5\ngreen,y,0.5\nblue,z,tiny\n")
     assert fpc(f"fit messy.csv --target large -o model.json --no-score --model {model}")[0] == 0
     status, out, err = fpc("predict model.json new.csv")
-    scored = pd.read_csv(io.StringIO(out))
-    assert status == 0 and "1 of 2 rows" in err
+    whole = pd.read_csv(io.StringIO(out))
+    scored = whole[:2]
+    assert status == 0 and "of 3 rows" in err and whole["unseen"][2] == "size = tiny"
+    uses_colour = "colour" in load_model("model.json").needed_columns()
+    assert scored["unseen"].fillna("").tolist() == ["", "colour = green" * uses_colour]
     assert scored[["note", "prediction"]].to_numpy().tolist() == [["x", True], ["y", False]]
-    assert scored["reasons"].str.contains("size").all()
+    # A card's reasons are its own lines, and the second row meets none.
+    assert "size" in scored["reasons"][0]
+    assert ("(base score)" if model == "scorecard" else "size") in scored["reasons"][1]
     assert list(load_model("model.json").feature_names_in_) == ["size", "colour"]
 
 

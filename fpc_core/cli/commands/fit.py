@@ -75,9 +75,6 @@ def _asked(options: Namespace, work: "OpenWorkspace") -> dict[str, Any]:
     given = [*typed(options, Settings), *typed(options, RuleSettings)]
     unused = [flag_of(name) for name in given if name not in model.parameters]
     unused += ["--without-line"] * bool(options.without_lines and "without_lines" not in model.parameters)
-    unused += ["--without-column"] * bool(
-        options.without_columns and "without_columns" not in model.parameters
-    )
     if options.preset != "default" and Settings.preset(options.preset).changes().keys().isdisjoint(
         model.follows
     ):
