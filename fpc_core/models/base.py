@@ -82,7 +82,9 @@ class TableClassifier(ClassifierMixin, TableEstimator):
         self.reading_ = table.file | {"target": table.column(str(target)).differences()}
         self.vocabulary_, self.head_ = self._fit_head(examples)
         self.notes_ += (*notes, *role_notes(examples.frame))
-        self.profile_ = Profile.of(Rows(self.vocabulary_, examples.frame), self.used_features())
+        self.profile_ = Profile.of(
+            Rows(self.vocabulary_, examples.frame), self.used_features(), examples.weights
+        )
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "head_")

@@ -86,6 +86,9 @@ def find_structure(
         None if given["groups"] is None else read_groups(given["groups"]),
         None if given["order"] is None else read_order(given["order"]),
     )
+    if names.counts in aside:  # A model keeps the name, and weighs the lines that it scores by it.
+        table = TableNotation.of(frame)
+        frame = replace(table, file=table.file | {"counts": names.counts}).attach(frame)
     found = Structure(set_aside(frame, aside), split, weights, names, tuple(notes))
     if groups is None:
         found = _with_ids(found, labels)

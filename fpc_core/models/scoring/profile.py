@@ -15,6 +15,7 @@ from fpc_core.items.recipe import Recipe
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.training import Rows
 from fpc_core.messages.wording import listing
+from fpc_core.models.scoring.new_rows import counted
 
 _ROWS = 5000
 _DECILES = Recipe(binning="frequency", n_bins=10, one_sided=True)
@@ -174,8 +175,8 @@ class Profile:
     sample: Sample | None
 
     @classmethod
-    def of(cls, rows: Rows, used: np.ndarray) -> Self:
-        return cls(Spread.of(rows, used), Digest.of(rows, used), Sample.of(rows))
+    def of(cls, rows: Rows, used: np.ndarray, weights: np.ndarray | None) -> Self:
+        return cls(Spread.of(counted(rows, weights), used), Digest.of(rows, used), Sample.of(rows))
 
     def share_seen(self, rows: Rows) -> float:
         """The share of these rows that were trained on, or 0 where chance would explain the matches."""
