@@ -140,3 +140,15 @@ def test_the_result_can_be_filtered(engine):
     model, n_rows, [(rows, expected), _] = fitted(3)
     query = f"SELECT * FROM ({to_sql(model, TABLE, engine.dialect)}) AS scored WHERE prediction = 'high'"
     assert len(engine.run(query, rows[:n_rows])) == (expected["prediction"][:n_rows] == "high").sum() > 0
+
+
+def test_a_spreadsheets_day_counts_are_dates(engine):
+    days = np.r_[36526:51000:97, 36584:36587, 45290:45293, 45350:45353]
+    rows = pd.DataFrame({"signup": days})
+    dates = pd.to_datetime(days, unit="D", origin="1899-12-30")
+    model = PatternClassifier(C=1, max_length=1).fit(
+        rows, np.where(dates.month + dates.day_of_week > 9, "a", "b")
+    )
+    for given in (rows, rows.astype(str), rows.astype(float).astype(str)):
+        scored = engine.run(to_sql(model, TABLE, engine.dialect), given)
+        assert agreeing(scored, predict_table(model, rows, top=1)).all() and (scored["unseen"] == "").all()

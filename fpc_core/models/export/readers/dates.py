@@ -6,14 +6,16 @@ from itertools import product
 import pandas as pd
 
 from fpc_core.data.parsing.date_text import MONTHS
+from fpc_core.data.parsing.written import SPREADSHEET_DAYS
 from fpc_core.items.condition import Condition
 from fpc_core.items.item import Item
 from fpc_core.models.export.readers.numbers import strange, word_number
 from fpc_core.models.export.readers.reader import DIGITS, Reader
 
 # In a layout 4 is a year, 9 is one digit or two, and 0 is a month's name.
+_DAY_COUNTS = ("49", "49.9")
 _LAYOUTS = {
-    "ymd": ("4-9-9", "4/9/9", "4.9.9", "44"),
+    "ymd": ("4-9-9", "4/9/9", "4.9.9", "44", *_DAY_COUNTS),
     "either": ("9-9-4", "9/9/4", "9.9.4", "9. 9. 4", "9-9-9", "9/9/9", "9.9.9"),
     "dmy": ("9-0-4", "9 0 4", "9/0/4", "904", "9. 0 4", "9 0, 4", "9-0-9", "9 0 9", "9/0/9", "909"),
     "mdy": ("0 9, 4", "0. 9, 4", "0 9 4", "0-9-4"),
@@ -147,6 +149,7 @@ class DateReader(Reader):
             self.let(f"number {at + 1}", say.or_else(word_number(say, words, at, _WIDTH), "0"))
             for at in range(3)
         ]
+        numbers = self._with_day_counts(layout, numbers, colon)
 
         # The other order is taken where only that makes a date.
         usual, other = ("dmy", "mdy") if day_first else ("mdy", "dmy")
@@ -189,6 +192,32 @@ class DateReader(Reader):
         is_ambiguous = [is_either, f"{month} <> {day}", f"{day} <= 12"]
         self.doubts = [say.all_of(is_ambiguous)] if day_first is None else []
         return [year, month, day], say.all_of(tests)
+
+    def _with_day_counts(self, layout: str, numbers: list[str], colon: str) -> list[str]:
+        """The same three numbers, but a year, month and day for a spreadsheet's whole count of days."""
+        say, (low, high) = self.say, SPREADSHEET_DAYS
+
+        def parted(title: str, number: str, size: int) -> tuple[str, str]:
+            rest = self.let(f"rest of {title}", say.modulo(f"({number})", size))
+            return self.let(title, f"({number} - {rest}) / {size}"), rest
+
+        tests = [f"{numbers[0]} >= {low}", f"{numbers[0]} <= {high}", f"{numbers[1]} = 0", f"{colon} = 0"]
+        is_count = say.all_of([say.is_in(layout, _DAY_COUNTS), *tests])
+        days = self.let("day count", say.first_of([(is_count, numbers[0])], "0"))
+        # In quarter days since March of the year 0, so that a leap day ends its year.
+        century, rest = parted("century", f"4 * ({days} + 693899) + 3", 146097)
+        year, rest = parted("year of the century", f"{rest} - {say.modulo(rest, 4)} + 3", 1461)
+        month, rest = parted("month from March", f"5 * ({rest} - {say.modulo(rest, 4)}) / 4 + 2", 153)
+        late, month = parted("next year", f"{month} + 2", 12)
+        found = (
+            f"100 * {century} + {year} + {late}",
+            f"{month} + 1",
+            f"({rest} - {say.modulo(rest, 5)}) / 5 + 1",
+        )
+        return [
+            self.let(f"field {at + 1}", say.first_of([(f"{days} > 0", own)], number))
+            for at, (own, number) in enumerate(zip(found, numbers, strict=True))
+        ]
 
 
 @cache
