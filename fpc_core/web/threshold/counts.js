@@ -10,7 +10,9 @@ export function thresholdOf({ scores, hits, alarms, tableRows }, wanted) {
   if (wanted.capacity === null) return byCost ?? 0.5;
   const tested = hits.at(-1) + alarms.at(-1);
   const last = scores.findLastIndex((_, at) => ((hits[at] + alarms[at]) * tableRows) / tested <= wanted.capacity);
-  return Math.max(last < 0 ? scores[0] * JUST_ABOVE : scores[last], byCost ?? 0);
+  const [above, below] = [scores[last] ?? scores[0] * JUST_ABOVE, scores[last + 1] ?? 0];
+  const middle = (above + below) / 2;
+  return Math.max(middle > below ? middle : above, byCost ?? 0);
 }
 
 export function countsAt({ scores, hits, alarms }, threshold) {
