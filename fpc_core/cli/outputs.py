@@ -29,7 +29,7 @@ def check_output(output: str | None, *inputs: str | None) -> Path | None:
 
 def say(notes: Iterable[str]) -> None:
     """A command says each thing once, though the table, the model and its score may all note it."""
-    said = getattr(sys.stderr, "said", set())
+    said: set[str] = getattr(sys.stderr, "said", set())
     for text in (worded(note, "command") for note in notes):
         if text not in said:
             said.add(text)

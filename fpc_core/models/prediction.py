@@ -40,7 +40,7 @@ def predict_table(model: Any, rows: Any, *, top: int = 3) -> pd.DataFrame:
     >>> model = RuleClassifier().fit(pd.DataFrame({"colour": ["red", "red", "blue"]}), ["yes", "yes", "no"])
     >>> scored = predict_table(model, pd.DataFrame({"Colour": ["RED", "pink"]}))
     >>> scored["prediction"].tolist(), scored["unseen"].tolist()
-    (['yes', 'yes'], ['', 'colour = pink'])
+    (['yes', 'no'], ['', 'colour = pink'])
     """
     report = score_report(model, rows, top)
     for note in report.notes:

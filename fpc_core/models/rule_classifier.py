@@ -22,6 +22,8 @@ from fpc_core.settings.checks import check_choice
 from fpc_core.settings.learning import Settings, check_settings
 from fpc_core.settings.rules import RULE_PRESETS, RuleSettings
 
+_MOST_ITEMS = 160  # To combine. Words and motifs come in thousands, and the search would never finish.
+
 
 class RuleClassifier(TableClassifier):
     """Find rules of the form pattern → class, prune them, and predict by the first that matches or by vote.
@@ -60,6 +62,7 @@ class RuleClassifier(TableClassifier):
 
     Examples
     --------
+    >>> import pandas as pd
     >>> colours = pd.DataFrame({"colour": ["red"] * 10 + ["blue"] * 10})
     >>> model = RuleClassifier().fit(colours, ["yes"] * 9 + ["no"] * 9 + ["yes"] * 2)
     >>> model.explain(colours[:1]).loc[0, "reason"]
@@ -104,7 +107,9 @@ class RuleClassifier(TableClassifier):
 
     def settings(self) -> Settings:
         names = ("min_support", "per_class", "max_length", "max_patterns", "binning", "n_bins", "cuts")
-        return Settings.preset("paper", **{name: getattr(self, name) for name in names})
+        return Settings.preset(
+            "paper", max_items=_MOST_ITEMS, **{name: getattr(self, name) for name in names}
+        )
 
     def stages(self, training: Training) -> Iterator[tuple[str, Rules, tuple[str, ...]]]:
         """The rules as mined, and after each pruning step that is switched on."""

@@ -63,7 +63,7 @@ def _closures(table: ItemBits, itemsets: np.ndarray, max_length: int | None) -> 
     closed = set()
     for itemset in itemsets:
         checkpoint()
-        closed.add(tuple(np.flatnonzero(~(table.cover(itemset[None]) & ~table.bits).any(axis=1))))
+        closed.add(tuple(np.flatnonzero(~(table.cover(itemset[None]) & ~table.bits).any(axis=1)).tolist()))
     return pad_itemsets(sorted(itemset for itemset in closed if len(itemset) <= (max_length or len(itemset))))
 
 

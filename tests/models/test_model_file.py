@@ -70,8 +70,10 @@ def test_every_model_is_saved_and_scores_on_every_sample(sample):
     X, y = load_sample(sample)
     rows = np.random.default_rng(0).permutation(len(y))[:30]
     for name, own in REGISTRY.items():
-        shorter = {"scorecard": {"max_patterns": 1}, "rules": {"max_length": 2}}.get(name, {})
-        model = own.estimator(**shorter).fit(X.iloc[rows[:24]], y.iloc[rows[:24]])
+        shorter = (
+            {"max_length": 2} if own.sees == "rules" else {"max_patterns": 1} if name == "scorecard" else {}
+        )
+        model = own.estimator(**{**own.preset, **shorter}).fit(X.iloc[rows[:24]], y.iloc[rows[:24]])
         loaded, new = load_model(model_json(model).encode()), X.iloc[rows[24:]]
         assert (predict_table(loaded, new).filter(like="probability[") == model.predict_proba(new)).all(
             axis=None

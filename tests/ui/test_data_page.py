@@ -54,7 +54,7 @@ def test_a_test_table_is_taken_only_if_it_fits():
     app = drop(with_table(noise(40, 2)), "Test table", "later.csv", noise(25, 2, seed=1))
     assert len(loaded(app).study.folds.tested.truth) == 25
     drop(app, "Test table", "bare.csv", noise(9, 2).drop(columns="label"))
-    assert "needs the target" in app.warning[0].value and app.session_state["view"].split.test == "later.csv"
+    assert "“label” is needed" in app.warning[0].value and app.session_state["view"].split.test == "later.csv"
 
 
 def test_words_are_items_unasked_and_lines_gather_into_baskets():

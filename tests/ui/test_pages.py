@@ -44,7 +44,7 @@ def test_a_bad_link_is_explained_and_left_out(link):
 
 
 def test_the_rules_settings_are_in_the_address_and_shape_the_list():
-    app = put(open_page("rules", data="titanic"), "text_input", "Most rules", "2")
+    app = put(open_page("rules", data="zoo"), "text_input", "Most rules", "2")
     link = {name: value[0] if isinstance(value, list) else value for name, value in app.query_params.items()}
     assert link["max_rules"] == "2"
     assert open_page("rules", **link).subheader[-1].value.startswith("2 rules")

@@ -21,7 +21,7 @@ def foil_rules(table: ItemBits, max_length: int | None) -> tuple[np.ndarray, np.
 def _grown(table: ItemBits, label: int, max_length: int | None) -> Iterator[frozenset[int]]:
     is_own = table.labels == label
     weights = np.ones(table.n_rows) if table.weights is None else table.weights.copy()
-    enough, drafts, seen = _WEIGHT_LEFT * weights[is_own].sum(), list[frozenset[int]](), set()
+    enough, drafts, seen = _WEIGHT_LEFT * weights[is_own].sum(), list[frozenset[int]](), set[frozenset[int]]()
     while weights[is_own].sum() > enough:
         checkpoint()
         if not drafts:

@@ -61,7 +61,7 @@ def rules_for(
     study: Study, name: str, settings: Settings, own: RuleSettings | None, progress: Progress | None = None
 ) -> RuleStudy:
     """The settings are arguments, and no model, so that an earlier result can be labelled with them."""
-    return study.rules(make_model(name, settings, own and own.to_dict()), progress=progress)
+    return study.rules(make_model(name, settings, own.to_dict() if own else None), progress=progress)
 
 
 def one_row(found: RuleStudy, work: OpenWorkspace) -> None:
