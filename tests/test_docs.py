@@ -51,7 +51,10 @@ def test_links_lead_somewhere(path):
         target = (path.parent / name).resolve()
         assert target.exists(), name
         headings = re.findall(r"^#+ (.*)", PAGES.get(target, ""), re.M)
-        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+        # GitHub drops a heading's punctuation.
+        assert not anchor or anchor in [
+            re.sub(r"[^\w -]", "", own.lower()).replace(" ", "-") for own in headings
+        ]
 
 
 def test_every_setting_is_listed():

@@ -1,5 +1,6 @@
 import asyncio
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import streamlit as st
@@ -27,7 +28,8 @@ def test_the_names_that_the_server_answers_to(monkeypatch, listed, allowed, refu
 
     for host in allowed + refused:
         scope = {"type": "websocket", "headers": [(b"host", host.encode())]}
-        asyncio.run(own_names_only(app)(scope, None, asyncio.Queue().put))
+        with ThreadPoolExecutor(1) as thread:  # Playwright may have a loop running in this one.
+            thread.submit(asyncio.run, own_names_only(app)(scope, None, asyncio.Queue().put)).result()
     assert reached == allowed
 
 
