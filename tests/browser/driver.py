@@ -168,10 +168,11 @@ def pixel(page, key, x, y):
 
 
 def click_point(page, key, x, y):
-    page.mouse.move(*pixel(page, key, x, y))
-    page.locator(f".st-key-{key} .hovertext").first.wait_for(state="attached")
-    page.mouse.down()
-    return settle(act(page, page.mouse.up))
+    """As a hand does it: the press comes straight after the move, and lasts a moment."""
+    left, top = pixel(page, key, x, y)
+    page.mouse.move(left - 30, top - 20)
+    page.mouse.move(left, top, steps=3)
+    return settle(act(page, lambda: page.mouse.click(left, top, delay=100)))
 
 
 def tap_point(page, key, x, y):

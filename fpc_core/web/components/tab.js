@@ -63,8 +63,10 @@ function steadyCharts() {
     const isNear = Math.hypot(clientX - before.clientX, clientY - before.clientY) < DOUBLE_CLICK_PIXELS;
     if (isNear && event.timeStamp - before.timeStamp < DOUBLE_CLICK_MS) return event.stopImmediatePropagation();
     before = { clientX, clientY, timeStamp: event.timeStamp };
-    // A finger moves no pointer before it lands.
-    event.target.dispatchEvent(new MouseEvent("mousemove", { clientX, clientY, bubbles: true }));
+    // A finger moves no pointer before it lands. Leaving first drops a hover that Plotly has put off,
+    // which would come due during the press and clear the point.
+    for (const type of ["mouseout", "mousemove"])
+      event.target.dispatchEvent(new MouseEvent(type, { clientX, clientY, bubbles: true }));
   };
   listen("mousedown", press);
   listen("touchstart", press);
