@@ -75,3 +75,11 @@ def test_the_library_takes_500_classes_and_no_more():
 def test_the_guess_has_one_score_in_the_verdict_and_the_table(order):
     result = Study(*churn(203), folds=4, order=order).evaluate(metric="auc")
     assert result.verdict.majority == result.to_frame().set_index("method").loc["majority", "auc"] == 0.5
+
+
+def test_the_guess_is_named_only_if_every_fold_makes_it():
+    X = pd.DataFrame({"side": list("lr") * 7})
+    tied = Study(X, list("ab") * 7, folds=2).evaluate().verdict
+    assert tied.majority == pytest.approx(3 / 7) and "“a”" not in tied.baseline
+    clear = Study(X, list("aaaaaaaaaabbbb"), folds=2).evaluate(metric="accuracy").verdict
+    assert clear.majority == pytest.approx(10 / 14) and "“a”, the commonest class" in clear.baseline

@@ -247,10 +247,8 @@ def _verdict(folds: Folds, result: Comparison, settings: Settings, lowest: float
     if not result._scores.keys() >= set(names[:2]):
         return None
     guess = out_of_fold(folds.tested, [predict(fold, METHODS[names[2]], settings) for fold in folds.parts])
-    patterns, items = (result._scores[name].answers.measure(metric, focus) for name in names[:2])
-    verdict = reach_verdict(
-        patterns, items, guess.measure(metric, focus), metric, settings.classifier, result.notes
-    )
+    answers = [*(result._scores[name].answers for name in names[:2]), guess]
+    verdict = reach_verdict(answers, metric, focus, settings.classifier, result.notes)
     is_estimate = not np.array_equal(folds.tested.blocks, folds.tested.folds)
     if verdict.is_on_later_rows and not is_estimate:
         latest = result._scores[names[0]].answers.by_fold(metric, focus)[-1]

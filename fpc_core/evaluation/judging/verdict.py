@@ -1,10 +1,11 @@
 """Whether patterns help, and whether anything beats a guess."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from fpc_core.evaluation.judging.scores import Measure
+from fpc_core.evaluation.judging.scores import Measure, OutOfFold
 from fpc_core.evaluation.judging.statistics import Estimate, corrected_estimate
 from fpc_core.messages.notes import find_note, is_warning
 from fpc_core.messages.wording import listing, quote
@@ -31,7 +32,8 @@ class Verdict:
     difference, low, high, p_value : float
         In the `metric`, with the 95% interval and p-value of the one `test`.
     patterns, items, majority : float
-        The scores of Pat_FS, of Item_All, and of always guessing the `commonest` class.
+        The scores of Pat_FS, of Item_All, and of guessing the `commonest` class of the training rows.
+        That is "" if the folds differ in it.
     beats_majority : bool
         Whether either of the first two is clearly better than that guess.
     cautions : tuple of str
@@ -86,11 +88,13 @@ class Verdict:
         if math.isnan(self.majority):
             return ""
         metric = METRICS[self.metric]
-        guess, score = f"guessing {quote(self.commonest)}, the commonest class", metric.text(self.majority)
+        guess, score = f"{quote(self.commonest)}, the commonest class,", metric.text(self.majority)
+        guess = guess if self.commonest else "the class that is commonest in a fold's training rows"
         if self.beats_majority:
-            return f"Always {guess}, scores {score}."
+            return f"Always guessing {guess} scores {score}."
         return (
-            f"Neither clearly beats always {guess}: {metric.text(self.patterns)} with patterns and "
+            f"Neither clearly beats always guessing {guess.rstrip(',')}: "
+            f"{metric.text(self.patterns)} with patterns and "
             f"{metric.text(self.items)} without, against {score}."
         )
 
@@ -122,9 +126,11 @@ class Verdict:
 
 
 def reach_verdict(
-    patterns: Measure, items: Measure, majority: Measure, metric: str, classifier: str, notes: Collection[str]
+    answers: Sequence[OutOfFold], metric: str, focus: Any, classifier: str, notes: Collection[str]
 ) -> Verdict:
-    tested, found = patterns.tested, paired_test(patterns, items)
+    """From the `answers` of Pat_FS, Item_All and the majority class."""
+    patterns, items, majority = (own.measure(metric, focus) for own in answers)
+    tested, found, guesses = patterns.tested, paired_test(patterns, items), answers[2].predicted
     is_better = patterns.metric.sign * found.value > 0
     return Verdict(
         "unclear" if found.p_value >= 0.05 else "help" if is_better else "hurt",
@@ -138,7 +144,7 @@ def reach_verdict(
         patterns.value,
         items.value,
         majority.value,
-        str(tested.classes[tested.class_counts.argmax()]),
+        str(tested.classes[guesses[0]]) if (guesses == guesses[0]).all() else "",
         any(_clearly_beats(own, majority) for own in (patterns, items)),
         tuple(words for code, words in _CAUTIONS.items() if find_note(filter(is_warning, notes), code)),
         find_note(notes, "later_rows") is not None,
