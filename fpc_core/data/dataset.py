@@ -117,7 +117,7 @@ def prepare(
         table = table_of(table)
         notes += table.notes
     notation = TableNotation.of(table.frame)
-    chosen = notation.chosen | checked_roles(roles, list(table.frame.columns))
+    chosen = notation.chosen | (given := checked_roles(roles, list(table.frame.columns)))
     if target is None and table.target is None:
         ignored = [*table.ignored, *(name for name, role in chosen.items() if role == "ignored")]
         target, why = guess_target(table.frame, ignored)
@@ -134,7 +134,7 @@ def prepare(
 
     columns, features, written = [], {}, dict(notation.columns)
     for name in table.frame.columns.drop(target):
-        role, reason = _role(table, name, chosen)
+        role, reason = (given[name], "your choice") if name in given else _role(table, name, chosen)
         values = _in_role(table, name, role, warnings, written)
         features[name] = values = values.iloc[rows].reset_index(drop=True) if unlabelled else values
         codes, cells = distinct(values)
@@ -193,7 +193,7 @@ def _no_columns(target: str, aside: list[str]) -> Note:
 
 def _role(table: Table, name: str, chosen: dict[str, str]) -> tuple[str, str]:
     if name in chosen:
-        return chosen[name], "your choice"
+        return chosen[name], "the table comes with this role"
     if name in table.ignored:
         return "ignored", "the file marks it as no feature"
     return suggest_role(table.frame[name], table.original[name])
