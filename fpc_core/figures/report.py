@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from fpc_core.data.dataset import Dataset
 from fpc_core.evaluation.comparing.comparison import Comparison
-from fpc_core.evaluation.exploring.disclosure import WHY_UNNAMED, for_others, is_sample
+from fpc_core.evaluation.exploring.disclosure import WHY_UNNAMED, for_others, is_sample, without_cells
 from fpc_core.figures.comparing import accuracy, confusion
 from fpc_core.figures.findings import findings_html
 from fpc_core.figures.scatter import support_gain
@@ -43,16 +43,20 @@ def html_report(
     result = study.evaluate(settings, **judging.to_dict())
     sizes = count(study.whole.n_rows, "row"), count(data.X.shape[1], "column")
     chosen = ", ".join(f"{key}={value!r}" for key, value in (settings.to_dict() | judging.changes()).items())
+    warnings = [*(note for note in data.warnings if not find_note([note], "giveaway")), *result.notes]
+    notes = [*notes, *data.notes]
+    if not is_sample(study.whole):
+        warnings, notes = without_cells(warnings, data), without_cells(notes, data)
     parts = [
         f"<h1>What predicts {escape(data.target)} in {escape(name)}</h1>",
         f"<p>{sizes[0]}, {sizes[1]} in use, {data.y.nunique()} classes.</p>",
         f"<p class='verdict'>{escape(str(result.verdict))}</p>",
-        _bullets([*(note for note in data.warnings if not find_note([note], "giveaway")), *result.notes]),
+        _bullets(warnings),
         *(f"<h2>{escape(title)}</h2>{_answer(ask)}" for title, ask in questions.items()),
         *_scores(result),
         *_patterns(study, settings),
         "<h2>How the data was read</h2>",
-        _bullets([*notes, *data.notes]) or "<p>Nothing had to be guessed.</p>",
+        _bullets(notes) or "<p>Nothing had to be guessed.</p>",
         f"<h2>Settings</h2><p><code>{escape(chosen)}</code></p>",
     ]
     head = (

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fpc_core import Settings, Study, load_sample, prepare
+from fpc_core import Settings, Study, load_sample, prepare, read_table
 from fpc_core.figures.report import html_report
 from fpc_core.settings.judging import Judging
 from tests.live.test_board import item_names
@@ -100,6 +100,18 @@ def test_a_report_names_no_rare_pattern(people):
     assert [int(size) for _, size in rows] == picks["count"].tolist() and picks["count"].min() < 5
     assert {name for name, size in rows if int(size) < 5} == {"(not named)"} != {name for name, _ in rows}
     assert "astronaut" not in report
+
+
+def test_a_report_quotes_no_cell(people):
+    frame = people.assign(code=[f"0{7000 + n % 9}" for n in range(len(people))], fee=range(len(people)))
+    frame = frame.astype({"fee": object, "town": object})
+    frame.loc[0, ["fee", "town"]], frame.loc[1, "town"] = ["owes us", "ELY"], "?"
+    table = read_table(frame.to_csv(index=False, sep=";").encode())
+    data, cells = prepare(table, "ill"), ("owes us", "“ELY”", "“07000”")
+    assert all(cell in str(table.notes) for cell in cells)
+    report = html_report("people", data, table.notes, Study(data.X, data.y, folds=2), Settings(), Judging())
+    assert not any(cell in report for cell in cells)
+    assert all(text in report for text in ("Left out 3 notes", "“?” as missing", "semicolons"))
 
 
 def test_a_word_is_not_named_beside_a_phrase_that_leaves_out_one_of_its_rows():

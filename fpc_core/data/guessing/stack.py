@@ -10,7 +10,7 @@ from fpc_core.data.overrides import guessed
 from fpc_core.data.parsing.date_text import DateReadings, read_dates
 from fpc_core.data.parsing.number_text import NumberReadings, number_readings
 from fpc_core.data.parsing.written import SPREADSHEET_DAYS, Written, pass_for_months
-from fpc_core.messages.wording import count, listing
+from fpc_core.messages.wording import count, listing, quote
 from fpc_core.runtime.lazy import cached_property
 
 # What R, spreadsheets and SAS write for every missing cell, each with the look of codes it may be one of.
@@ -88,12 +88,12 @@ class Stack(Written):
             padded = lengths.min() == lengths.max() >= 4 and texts.str.startswith("0").any()
             is_long = lengths.max() > 15 and len(set(self.numbers.point[self.solid])) < len(texts)
             if padded or is_long or lengths.min() > 15:
-                notes.append(guessed("types", f"{self.title} holds codes such as {texts.min()}."))
+                notes.append(guessed("types", f"{self.title} holds codes such as {quote(texts.min())}."))
                 return "category"
         if texts.str.fullmatch(r"0[1-9]\.20\d\d").all() or (
             lengths.min() > 5 and pass_for_months(self.numbers.point)
         ):
-            notes.append(guessed("types", f"Read {self.title} as months, such as {texts.iloc[0]}."))
+            notes.append(guessed("types", f"Read {self.title} as months, such as {quote(texts.iloc[0])}."))
             return "date"
         low, high = RECENT_SPREADSHEET_DAYS
         days = self.numbers.point[self.solid]

@@ -5,6 +5,7 @@ patterns on any set of columns must together part the rows into groups that are 
 Those are k-anonymous marginals.
 """
 
+import re
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -14,10 +15,12 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
+from fpc_core.data.dataset import Dataset
 from fpc_core.data.samples import sample_names, sample_table
 from fpc_core.evaluation.exploring.exploration import Exploration, joined
 from fpc_core.evaluation.learning_set import LearningSet
 from fpc_core.items.item import Item
+from fpc_core.messages.wording import count, quote
 from fpc_core.patterns.bitsets import NO_ITEM
 from fpc_core.patterns.pattern_set import Patterns
 from fpc_core.runtime.cancel import checkpoint
@@ -39,6 +42,18 @@ def nameable(patterns: Patterns, first: np.ndarray) -> np.ndarray:
         checkpoint()
         named[at] = marginals.admit([item for item in patterns.itemsets[at].tolist() if item != NO_ITEM])
     return named
+
+
+def without_cells(notes: list[str], data: Dataset) -> list[str]:
+    """The notes on reading that quote only columns, classes, sheets and marks for a missing value."""
+    names = set(map(quote, (data.target, *(column.name for column in data.columns), *data.y.unique())))
+    kept = [
+        note
+        for note in notes
+        if getattr(note, "code", "") in ("sheet", "missing") or names >= set(re.findall("(?s)“.*?”", note))
+    ]
+    withheld = f"Left out {count(len(notes) - len(kept), 'note')} that would quote cells. See the Data page."
+    return kept if kept == notes else [*kept, withheld]
 
 
 def blanked(patterns: P, named: np.ndarray) -> P:
