@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 
 from fpc_core.learners.logistic import fit_logistic, one_hot
+from fpc_core.learners.training import unweighted
 from fpc_core.patterns.bitsets import ItemBits
 from fpc_core.runtime.cancel import checkpoint
 
@@ -62,7 +63,10 @@ def base_rates(counts: np.ndarray) -> np.ndarray:
 
 
 def fit_smoothing(inner_folds: Iterable[tuple[Forecast, ItemBits]], class_weights: np.ndarray) -> Smoothing:
-    """By log loss, from each inner fold's forecast and held-out rows. It takes no more than it needs."""
+    """By log loss, from each inner fold's forecast and held-out rows. It takes no more than it needs.
+
+    The loss is that of the stated probabilities, with the class weights taken out.
+    """
     forecasts, truth, weights = [], np.empty(0, np.int64), np.empty(0)
     for forecast, held_out in inner_folds:
         forecasts.append(forecast)
@@ -75,11 +79,10 @@ def fit_smoothing(inner_folds: Iterable[tuple[Forecast, ItemBits]], class_weight
     if not forecasts:
         return Smoothing()
     doubt = 1 / (weights.sum() + 2)  # About each label, so that a few right rows do not prove certainty.
-    weights = weights * class_weights[truth]
 
     def chances(smoothing: Smoothing) -> np.ndarray:
         checkpoint()
-        return np.vstack([forecast(smoothing) for forecast in forecasts])
+        return unweighted(np.vstack([forecast(smoothing) for forecast in forecasts]), class_weights)
 
     @cache
     def loss(smoothing: Smoothing) -> float:
@@ -104,15 +107,14 @@ def fit_smoothing(inner_folds: Iterable[tuple[Forecast, ItemBits]], class_weight
         best = min(best, shifted(best), key=loss)
     if len(class_weights) > 2:
         return best
-    bent = _bent(best, chances(best), one_hot(truth, 2, weights))
+    bent = _bent(best, chances(best), one_hot(truth, 2, weights), class_weights)
     return bent if loss(bent) + _BEND_COST < loss(best) else best
 
 
-def _bent(smoothing: Smoothing, chances: np.ndarray, targets: np.ndarray) -> Smoothing:
+def _bent(smoothing: Smoothing, chances: np.ndarray, targets: np.ndarray, lifts: np.ndarray) -> Smoothing:
     """A rising curve from stated to observed log-odds, where one power cannot suit both ends."""
     stated = _log_odds(chances)
-    ramps = (stated - _KNOTS[:-1, None]).clip(0, 1)
-    fitted = fit_logistic(np.vstack([np.ones(len(stated)), ramps]), targets, _BEND_RIDGE, stated).weights[
-        :, 0
-    ]
+    ramps = (_log_odds(chances * lifts) - _KNOTS[:-1, None]).clip(0, 1)
+    design = np.vstack([np.ones(len(stated)), ramps])
+    fitted = fit_logistic(design, targets, _BEND_RIDGE, stated).weights[:, 0]
     return replace(smoothing, bends=tuple(np.append(fitted[0], fitted[1:].clip(-1)).cumsum().tolist()))

@@ -71,11 +71,19 @@ def test_scaling_finds_what_a_general_search_finds():
     ids=repr,
 )
 def test_stated_and_true_rates_agree_in_every_tenth_of_a_rare_class(model):
+    assert_rates_agree(clone(model), 6000)
+
+
+def test_a_weighted_tree_is_calibrated_on_the_true_odds():
+    assert_rates_agree(PatternClassifier(classifier="c45", class_weight="balanced"), 15_000)
+
+
+def assert_rates_agree(model, n_rows):
     new, _, chance = loans(5000, 1)
-    stated = clone(model).fit(*loans(6000, 0)[:2]).predict_proba(new)[:, 1]
+    stated = model.fit(*loans(n_rows, 0)[:2]).predict_proba(new)[:, 1]
     for tenth in np.array_split(np.argsort(stated, kind="stable"), 10):
         rate = chance[tenth].mean()
-        error = np.sqrt(rate * (1 - rate) / 600)  # Of a rate in a tenth of the training rows.
+        error = np.sqrt(rate * (1 - rate) / (n_rows / 10))  # Of a rate in a tenth of the training rows.
         assert stated[tenth].mean() == pytest.approx(rate, abs=2.5 * error + 0.01)
 
 
