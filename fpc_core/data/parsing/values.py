@@ -84,6 +84,11 @@ def cell_text(value: object) -> str:
 
 def distinct(series: pd.Series) -> tuple[np.ndarray, pd.Series]:
     """Return each row's position among the distinct values (-1 where missing), and those values."""
+    if _is_short_list(series.dtype):  # Several times quicker than pandas, for a small table's many reads.
+        listed = series.array.codes
+        used, places = pd.unique(listed[listed >= 0]), np.full(_SHORT_LIST + 1, -1)
+        places[used] = np.arange(len(used))
+        return places[listed], pd.Series(series.dtype.categories.to_numpy(object)[used], dtype=object)
     try:
         codes, values = pd.factorize(stored_numbers(series) if _is_float32(series.dtype) else series)
     except (TypeError, NotImplementedError, UnicodeError):  # Lists and the like cannot be hashed.
@@ -95,10 +100,14 @@ def distinct(series: pd.Series) -> tuple[np.ndarray, pd.Series]:
 
 def listed_values(series: pd.Series) -> tuple[np.ndarray, list[object]]:
     """As `distinct`, but a categorical column's own list is taken if it is short, unused values and all."""
-    if isinstance(series.dtype, pd.CategoricalDtype) and len(series.dtype.categories) <= _SHORT_LIST:
+    if _is_short_list(series.dtype):
         return series.array.codes, series.dtype.categories.tolist()
     codes, values = distinct(series)
     return codes, values.tolist()
+
+
+def _is_short_list(dtype: object) -> bool:
+    return isinstance(dtype, pd.CategoricalDtype) and len(dtype.categories) <= _SHORT_LIST
 
 
 def stripped_texts(values: pd.Series) -> pd.Series:
