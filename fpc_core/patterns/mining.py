@@ -19,6 +19,8 @@ from fpc_core.patterns.threshold import Threshold
 from fpc_core.settings.checks import check_whole
 from fpc_core.settings.learning import check_settings
 
+_BOOLEAN = (pd.SparseDtype(bool), np.dtype(bool))
+
 
 def mine_patterns(
     items: Any,
@@ -183,12 +185,9 @@ def checked_weights(sample_weight: Any, n_rows: int) -> np.ndarray | None:
 
 def _table_of(items: Any, y: Any, sample_weight: Any) -> Patterns:
     frame = as_frame(items) if getattr(items, "shape", (0,))[1:] != (0,) else pd.DataFrame(items)
-    if (frame.dtypes != np.dtype(bool)).any():
-        for name in frame:
-            if not frame[name].isin((0, 1, True, False)).all():
-                raise FPCError(
-                    f"Column {name!r} is not True/False or 1/0. Make items with ItemEncoder first."
-                )
+    for name, dtype in frame.dtypes.items():
+        if dtype not in _BOOLEAN and not frame[name].isin((0, 1, True, False)).all():
+            raise FPCError(f"Column {name!r} is not True/False or 1/0. Make items with ItemEncoder first.")
     one_class = np.array(["all"]), np.zeros(len(frame), np.int64)
     classes, labels = one_class if y is None else encode_labels(y, len(frame))
     table = ItemBits.pack(
