@@ -167,3 +167,11 @@ def test_a_method_s_errors_are_those_out_of_fold(metric):
     own = [row[f"probability[{row['true']}]"] for row in scores.to_dict("records")]
     expected = np.mean(scores["true"] != scores["prediction"] if metric == "accuracy" else -np.log(own))
     assert found[0].confirmed and found[0].rate == pytest.approx(expected)
+
+
+def test_a_finding_that_sql_cannot_say_is_listed_without_its_clause(capsys):
+    assert main(["findings", "promoters", "--csv", "--where"]) == 0
+    output = capsys.readouterr()
+    table = pd.read_csv(io.StringIO(output.out))
+    assert len(table) and table["where"].isna().all()
+    assert f"no WHERE clause for {table['pattern'][0]}" in output.err
