@@ -3,12 +3,15 @@
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
 
 from fpc_core.data.guessing.roles import role_notes
+from fpc_core.data.options import Options
+from fpc_core.data.parsing.categories import merged_note, to_categories
+from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.evaluation.checks import find_drift, find_leaks
 from fpc_core.evaluation.judging import cautions
 from fpc_core.evaluation.learning_set import LearningSet, digest
@@ -44,9 +47,12 @@ class Design:
     @classmethod
     def of(cls, X: Any, y: Any, test: Any, roles: Mapping[str, str] | None, **split: Any) -> Self:
         """`split` goes to `find_structure`."""
-        given = with_roles(as_frame(X), roles)
+        given = with_roles(frame := as_frame(X), roles)
         warn_if_out_of_step(X, y)
-        classes, labels = encode_classes(y, len(given))
+        (classes, labels), merged = encode_classes(y, len(given)), tuple[Note, ...]()
+        is_declared = TableNotation.of(frame).settled or getattr(y, "dtype", None) == "category"
+        if not is_declared and isinstance(classes[0], str):
+            classes, labels, merged = _with_merged_classes(classes, labels)
         found = find_structure(given, labels, **split)
         whole = LearningSet(found.frame, None, labels, classes, "", Cache(), found.split, found.weights)
         if np.count_nonzero(whole.class_counts) < 2:
@@ -60,8 +66,9 @@ class Design:
                 notes += cautions.copied_tests(whole.table, tested.table)
         finds_order = split["order"] is None and test is None
         choices = digest(_chosen(whole), finds_order, tested and (_chosen(tested), _content(tested)))
+        told = (*found.notes, *merged)
         design = cls(
-            whole, tested, choices, target, found.columns, found.notes, tuple(notes), found.days, finds_order
+            whole, tested, choices, target, found.columns, told, tuple(notes), found.days, finds_order
         )
         return design.sharing(whole.cache, secrets.token_hex(16))
 
@@ -89,6 +96,16 @@ class Design:
         if not (pairs := whole.split.dealt_folds(whole.labels, whole.weights, n_folds, seed)):
             raise whole.split.too_few()
         return whole.take(*pairs[0][0]), whole.take(*pairs[0][1])
+
+
+def _with_merged_classes(
+    classes: np.ndarray, labels: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, tuple[Note, ...]]:
+    """“Yes” and “yes” are one class, as in a file."""
+    merged = to_categories("y", labels, pd.Series(classes), (), options := Options())
+    if not options.notes:
+        return classes, labels, ()
+    return *encode_classes(merged, len(labels)), (merged_note(cast(Note, options.notes[0]).text),)
 
 
 def _test_table(whole: LearningSet, target: str | None, test: Any, is_named: bool) -> LearningSet:

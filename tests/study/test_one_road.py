@@ -204,3 +204,14 @@ def test_another_file_of_the_same_name_is_listed_beside_the_first():
     assert "another table.csv" in app.sidebar.warning[0].value
     assert {"table.csv", "table.csv (2)"} <= set(app.sidebar.selectbox[0].options)
     assert app.session_state["loaded file"].data.target == "techsupport"
+
+
+def test_classes_spelled_two_ways_are_one_in_a_frame_as_in_a_file():
+    frame = pd.DataFrame({"size": np.arange(60) % 17, "won": ["Yes", "yes ", "Yes", "No", "No", "NO"] * 10})
+    X, y, content = frame[["size"]], frame["won"], frame.to_csv(index=False).encode()
+    data, result = prepare(read_table(content), "won"), Study(X, y, folds=2).evaluate()
+    assert result.classes.tolist() == ["No", "Yes"] and "“NO” as “No”" in str(result.notes)
+    assert result.verdict == Study(data.X, data.y, folds=2).evaluate().verdict
+    assert len(Study(X, y.astype("category")).whole.classes) == 4
+    apart = prepare(read_table(content, merge_spellings=False), "won")
+    assert Study(apart.X, apart.y).whole.classes.tolist() == ["NO", "No", "Yes", "yes"]
