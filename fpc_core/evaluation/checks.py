@@ -9,13 +9,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from fpc_core.data.guessing.giveaways import find_giveaways
+from fpc_core.data.guessing.giveaways import find_giveaways, gives_away
+from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.data.parsing.time_order import time_order
 from fpc_core.evaluation.comparing.methods import METHODS, predict
 from fpc_core.evaluation.folds import Folds
 from fpc_core.evaluation.judging.scores import Measure, OutOfFold, out_of_fold
 from fpc_core.evaluation.judging.verdict import paired_test
 from fpc_core.evaluation.learning_set import LearningSet
+from fpc_core.items.gain import information_gain
 from fpc_core.learners.split import Parts, Split
 from fpc_core.learners.splitting.days import date_columns
 from fpc_core.messages.notes import Note, Remedy
@@ -58,13 +60,30 @@ def find_drift(whole: LearningSet) -> tuple[Split, Note] | None:
 
 def find_leaks(whole: LearningSet) -> tuple[str, ...]:
     """The columns that each give the class away, if a model does clearly worse without them all."""
-    if not (names := tuple(find_giveaways(whole.frame, whole.labels, whole.weights))):
+    found = [*find_giveaways(whole.frame, whole.labels, whole.weights), *_with_telling_item(whole)]
+    if not (names := tuple(dict.fromkeys(found))):
         return ()
     rows = whole.sample(_MOST_ROWS, _LEAST_OF_CLASS)
     if not (pairs := rows.split.dealt_folds(rows.labels, rows.weights, _FOLDS)):
         return ()
     folds = Folds.of_parts(rows, pairs)
     return names if _is_clearly_worse(_score(folds.without(names)), _score(folds)) else ()
+
+
+def _with_telling_item(whole: LearningSet) -> Iterator[str]:
+    """Columns that must be read first, in which one word, step or range gives the class away."""
+    roles, dtypes = TableNotation.of(whole.table).roles, whole.table.dtypes
+    read = {name for name, role in roles.items() if role not in ("ignored", "category")}
+    if not (names := [name for name in whole.table if name in read and dtypes[name].kind == "O"]):
+        return
+    rows = whole.sample(_MOST_ROWS, _LEAST_OF_CLASS).on(whole.table[names], "to be read")
+    training = rows.training(Settings())
+    table, vocabulary = training.table, training.vocabulary
+    counts, is_known = table.count(table.singles()), table.class_counts > 0
+    gains = information_gain(counts, table.class_counts)
+    for at in pd.Series(gains).groupby(vocabulary.owners).idxmax():
+        if gives_away(np.array([counts[at], table.class_counts - counts[at]])[:, is_known]):
+            yield vocabulary.features[vocabulary.owners[at]].column
 
 
 def _time_columns(frame: pd.DataFrame) -> Iterator[tuple[str, np.ndarray]]:

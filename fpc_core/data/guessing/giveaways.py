@@ -32,7 +32,7 @@ def find_giveaways(X: pd.DataFrame, y: Any, counts: np.ndarray | None = None) ->
     return [
         name
         for name, column in X.take(rows).items()
-        if roles.get(name) != "ignored" and _gives_away(_by_value(column, labels, counts[rows]))
+        if roles.get(name) != "ignored" and gives_away(_by_value(column, labels, counts[rows]))
     ]
 
 
@@ -51,7 +51,7 @@ def _by_value(column: pd.Series, labels: np.ndarray, counts: np.ndarray) -> np.n
     return np.vstack([table[:1], np.add.reduceat(table[1:], starts)])
 
 
-def _gives_away(table: np.ndarray) -> bool:
+def gives_away(table: np.ndarray) -> bool:
     """Each row is classed by the others of its value, and each class counts alike, however rare."""
     sizes, width = table.sum(axis=0), table.shape[1]
     shares = table / sizes
