@@ -1,13 +1,15 @@
 """Days whose rows share their fate, as when a storm delays every flight."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
 from fpc_core.data.parsing.notation import TableNotation
-from fpc_core.data.parsing.written import to_dates
+from fpc_core.data.parsing.written import to_dates, to_numbers
 
+_DATE_PART = re.compile(r"(?i)(?:\w*[ _.])??(?:(?P<year>year)|(?P<month>month)|(?P<day>day(?:.?of.?month)?))")
 _FEWEST_DAYS = 20
 _LEAST_DISPERSION = 1.25
 _STANDARD_ERRORS = 4
@@ -24,8 +26,7 @@ def fateful_days(
     frame: pd.DataFrame, labels: np.ndarray, counts: np.ndarray
 ) -> tuple[str, np.ndarray] | None:
     """The first date column with such days, and each row's day in it; -1 where it has none."""
-    for name in date_columns(frame):
-        clock = to_dates(frame[name], TableNotation.of(frame).column(name)).dt.tz_localize(None)
+    for name, clock in _clocks(frame):
         days, dates = pd.factorize(clock.dt.floor("D").where(counts > 0), sort=True)
         if len(dates) < _FEWEST_DAYS:
             continue
@@ -36,6 +37,16 @@ def fateful_days(
         if _dispersion(by_day[:-1], dates.day_of_week.to_numpy()) > limit:
             return name, days
     return None
+
+
+def _clocks(frame: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
+    """Each column of dates, and then a date that is given as numbers for its year, month and day."""
+    for name in date_columns(frame):
+        yield name, to_dates(frame[name], TableNotation.of(frame).column(name)).dt.tz_localize(None)
+    names = {found.lastgroup: name for name in frame if (found := _DATE_PART.fullmatch(name))}
+    if names.keys() >= {"month", "day"}:
+        parts = pd.DataFrame({"year": 2000} | {part: to_numbers(frame[name]) for part, name in names.items()})
+        yield names["day"], pd.to_datetime(parts.where(parts.abs() < 10_000), errors="coerce")
 
 
 def _dispersion(by_day: np.ndarray, weekdays: np.ndarray) -> float:
