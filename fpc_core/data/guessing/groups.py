@@ -23,6 +23,7 @@ _OWNER_NAME = re.compile(
     rf"(?:{_NUMBER})?(?:{_OWNER})(?:{_NUMBER})?|.*(?:{_OWNER})id|[pus]?id|mrn|ssn|e?mail"
 )
 _OWNER_OR_KIND = ("subject", "animal", "family", "client", "driver")  # "S7" is somebody, "History" is not.
+_OWNER_OR_SIZE = ("household", "family")  # A few numbers count its people.
 _CODE_NAME = re.compile(
     r"(?:account|acct|device|session|policy|contract|case|order|card)(?:no|nr|number|key)?"
 )
@@ -60,6 +61,7 @@ def repeated_ids(
     table = TableNotation.of(frame)
     taken = {name for name, role in table.roles.items() if role not in ("ignored", "category")}
     taken |= {name for name, role in table.chosen.items() if role != "ignored"}
+    taken |= {name for name, own in table.columns.items() if own.get("units")}
     signs = {
         name: _sign_of_id(frame[name], labels)
         for name, dtype in frame.dtypes.items()
@@ -97,6 +99,8 @@ def _sign_of_id(column: pd.Series, labels: np.ndarray | None) -> Literal["sure",
     values = pd.factorize(column)[1] if is_number else distinct(column)[1]
     is_owner = bool(_OWNER_NAME.fullmatch(name))
     if name in _OWNER_OR_KIND and not re.search(r"\d", str(values[:20].tolist())):
+        is_owner = False
+    if name in _OWNER_OR_SIZE and is_number and len(values) <= _MANY_GROUPS:
         is_owner = False
     is_code = bool(ID_NAME.search(str(column.name)) or _CODE_NAME.fullmatch(name))
     if column.name == CHAIN and 1 < len(values) < len(column):  # However few and long the chains are.
