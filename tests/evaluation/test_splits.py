@@ -23,7 +23,8 @@ def accuracy(study):
 def test_near_copies_of_a_customer_score_at_chance_with_groups():
     X, y = customers()
     grouped = Study(X, y, groups="customer", folds=5)
-    assert accuracy(Study(X.drop(columns="customer"), y, folds=5)) > 0.9
+    assert accuracy(Study(X.drop(columns="customer"), y, folds=5, groups=False)) > 0.9
+    assert accuracy(Study(X.drop(columns="customer"), y, folds=5)) < 0.6
     assert accuracy(grouped) == pytest.approx(0.5, abs=0.12)
     assert not grouped.evaluate().verdict.beats_majority
     assert accuracy(

@@ -58,6 +58,7 @@ def test_a_few_subjects_with_many_rows_each_are_groups():
 @pytest.mark.parametrize("groups", [None, "customer_id"])
 def test_group_labels_are_read_like_any_other_cell(groups):
     X, y, who = visits(IDS["customer_id"])
+    X = X[["x0", "customer_id"]]  # Too few columns for near-copies, which would join rows with no ID.
     X.loc[::2, "customer_id"] = " " + X["customer_id"].str.lower()
     X.loc[:9, "customer_id"], who[:10] = "N/A", -1 - np.arange(10)
     assert are_same_groups(Study(X, y, groups=groups).whole.split.groups, who)
@@ -78,7 +79,7 @@ def test_a_code_with_many_like_rows_that_lean_to_one_class_is_an_id():
 def test_a_placeholder_id_is_nobody():
     X, y, who = visits(NUMBERS + 1)
     X.loc[:299, "customer_id"], who[:300] = 0, -1 - np.arange(300)
-    assert are_same_groups(Study(X, y).whole.split.groups, who)
+    assert are_same_groups(Study(X[["x0", "customer_id"]], y).whole.split.groups, who)
 
 
 def test_ids_that_nest_are_joined_and_ids_that_cross_are_not():
@@ -105,6 +106,7 @@ def test_an_order_still_has_a_past_when_every_customer_lasts():
         ("subject", [f"Course {letter}" for letter in "ABCDEFGHIJKL"]),
         ("product_id", np.arange(600)),
         ("age", np.arange(18, 90)),
+        ("Household", np.arange(1, 13)),
     ],
 )
 def test_a_code_that_is_a_real_feature_stays_one(name, values):
@@ -126,6 +128,41 @@ def test_copies_stay_together():
     assert together.verdict.patterns < 0.65 < 0.85 < crossing.verdict.patterns
     assert "120 rows" in find_note(together.notes, "copies") and not together.verdict.cautions
     assert codes_of(Study(X.assign(id=np.arange(180)), y, roles={"id": "ignored"})) == ["copies"]
+
+
+@pytest.mark.parametrize("kind", ["no ID", "some IDs", "two more columns", "categories"])
+def test_near_copies_stay_together(kind):
+    rng = np.random.default_rng(0)
+    who = rng.permutation(np.arange(600) % 150)
+    X, y = pd.DataFrame(rng.normal(size=(150, 10))[who]).add_prefix("x"), rng.integers(2, size=150)[who]
+    batch = pd.Series(who).groupby(who).cumcount().map(dict(enumerate("wxyz")))
+    X = {
+        "no ID": X + rng.normal(0, 0.05, X.shape),
+        "some IDs": (X + rng.normal(0, 0.05, X.shape)).assign(customer=pd.Series(who).mask(batch == "w")),
+        "two more columns": X.assign(
+            batch=batch, exported=pd.to_datetime(rng.integers(10**9, size=600), unit="s")
+        ),
+        "categories": pd.DataFrame(rng.choice(list("abcd"), (150, 16))[who]).assign(batch=batch),
+    }[kind]
+    study = Study(X, y)
+    groups = pd.Series(study.whole.split.groups)
+    assert codes_of(study)[-1] == "copies" and groups.groupby(who).nunique().max() == 1
+    assert groups.nunique() > 140
+    assert "copies" not in codes_of(Study(X, rng.permutation(y))) + codes_of(Study(X, y, groups=False))
+
+
+@pytest.mark.parametrize("n_causes", [1, 2, 3])
+def test_rows_that_lie_close_for_few_causes_are_no_near_copies(n_causes):
+    for rng in map(np.random.default_rng, range(10)):
+        causes = rng.normal(size=(300, n_causes))
+        X = pd.DataFrame(causes @ rng.normal(size=(n_causes, 8)) + rng.normal(0, 0.01, (300, 8)))
+        assert Study(X, causes[:, 0] > 0).whole.split.is_shuffled
+
+
+def test_tight_classes_are_no_near_copies():
+    rng, person = np.random.default_rng(0), np.arange(400) % 40
+    photos = rng.normal(size=(40, 10))[person] + rng.normal(0, 0.05, (400, 10))
+    assert Study(photos, person).whole.split.is_shuffled
 
 
 def test_the_copies_of_an_oversampled_class_stay_together():
@@ -154,6 +191,21 @@ def test_days_stay_together_only_if_they_share_their_fate():
     assert codes_of(stormy) == ["days"] and are_same_groups(stormy.whole.split.groups, day)
     seasons_and_weekends = 0.4 + 0.2 * np.sin(day / 58) + 0.3 * (day % 7 < 2)
     assert not Study(X, rng.random(len(X)) < seasons_and_weekends).split_notes
+
+
+def test_days_are_found_in_three_columns():
+    X, day, rng = dated(10_000)
+    date = X.pop("date").dt
+    X = X.assign(Year=date.year, Month=date.month, DayofMonth=date.day)
+    assert are_same_groups(Study(X, rng.random(len(X)) < rng.beta(4, 8, 365)[day]).whole.split.groups, day)
+
+
+def test_a_percentage_beside_the_counts_is_no_feature():
+    X, y = load_sample("titanic")
+    lines = X.assign(y=y).value_counts().reset_index(name="Freq")
+    study = Study(lines.drop(columns="y").assign(Percent=lines["Freq"] / len(y)), lines["y"], folds=2)
+    assert study.whole.n_rows == len(y) and "“Percent”" in study.split_notes[0]
+    assert not study.explore().patterns.to_frame()["pattern"].str.contains("Percent").any()
 
 
 def test_the_verdict_on_a_drifting_table_is_that_of_later_rows():
@@ -202,7 +254,7 @@ def test_a_steady_table_with_dates_is_shuffled(seed):
     assert Study(X, X["a"] * X["b"] + rng.normal(0, 0.3, 300) > 0).folds.whole.split.is_shuffled
 
 
-@pytest.mark.parametrize("kind", ["zero", "missing", "word", "number"])
+@pytest.mark.parametrize("kind", ["zero", "missing", "word", "number", "money", "list"])
 def test_a_column_that_gives_the_answer_away_is_named_with_the_score_without_it(kind):
     (X, y), rng = churn(500), np.random.default_rng(1)
     shows, amount = (y == "left") ^ (rng.random(500) < 0.01), rng.lognormal(size=500)
@@ -211,6 +263,8 @@ def test_a_column_that_gives_the_answer_away_is_named_with_the_score_without_it(
         "missing": np.where(shows, amount, np.nan),
         "word": np.where(shows, "closed", rng.choice(["open", "new"], 500)),
         "number": shows + rng.normal(0, 0.1, 500),
+        "money": [f"${own:,.2f}" for own in 900 * amount * shows],
+        "list": [";".join([*rng.choice(list("abcdefghijkl"), 3, False), *["closed"] * own]) for own in shows],
     }[kind]
     leaky, excluded = (
         Study(X.assign(after=leak), y, folds=3, roles=roles).evaluate(metric="accuracy").verdict

@@ -16,6 +16,7 @@ COUNT_NAME = re.compile(
     r"|anzahl|häufigkeit|effectif|frecuencia|aantal|(?:n|num|no|number|count)[\W_]+(?:of[\W_]+)?\w+"
     r"|\w+[\W_]count)\W*"
 )
+_SHARE_NAME = re.compile(r"(?i)%|perc|pct|prozent|porcent|pourcent|share|prop|anteil|rel\w*[\W_]*freq")
 _MOST_COLUMNS = 20
 _MOST_LINES = 200_000
 _FEWEST_TWINS = 4
@@ -40,7 +41,8 @@ def find_counts(frame: pd.DataFrame, labels: np.ndarray) -> str | None:
     if not found:
         return None
     codes, cells, is_named = {}, 1, any(COUNT_NAME.fullmatch(str(name)) for name in found)
-    for name in used:
+    shares = share_columns(frame) if is_named else []
+    for name in (name for name in used if name not in shares):
         codes[name] = distinct(frame[name])[0] + 1
         cells *= max(int(codes[name].max()), 1)
         if not is_named and cells > len(frame) * max(int(own.max()) for own in codes.values()):
@@ -49,6 +51,12 @@ def find_counts(frame: pd.DataFrame, labels: np.ndarray) -> str | None:
         if _is_cross_table([own for other, own in codes.items() if other != name], labels, str(name)):
             return name
     return None
+
+
+def share_columns(frame: pd.DataFrame) -> list[str]:
+    """Those that say a count again as a percentage. They have too many values to part a cross table."""
+    named = (name for name in used_columns(frame) if _SHARE_NAME.search(str(name)))
+    return [name for name in named if 2 * len(distinct(frame[name])[1]) > len(frame)]
 
 
 def _could_count(column: pd.Series, role: str | None) -> bool:

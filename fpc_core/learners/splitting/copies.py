@@ -32,10 +32,16 @@ def find_copies(frame: pd.DataFrame, labels: np.ndarray, counts: np.ndarray) -> 
             return None
     if len(pd.unique(hashes[is_counted])) > most_distinct:
         return None
-    disagreeing = 1 - _pairs(hashes + labels.astype(np.uint64), counts) / _pairs(hashes, counts)
-    if disagreeing > (1 - _match_chance(labels, counts)) / 4 or _are_natural(frame, hashes, counts):
-        return None
-    return pd.factorize(hashes)[0]
+    equal = pd.factorize(hashes)[0]
+    return (
+        equal if agree_on_class(equal, labels, counts) and not _are_natural(frame, hashes, counts) else None
+    )
+
+
+def agree_on_class(groups: np.ndarray, labels: np.ndarray, counts: np.ndarray) -> bool:
+    """Whether two rows of a group differ in it at most a quarter as often as any two do."""
+    disagreeing = 1 - _pairs(groups * (labels.max() + 1) + labels, counts) / _pairs(groups, counts)
+    return disagreeing <= (1 - _match_chance(labels, counts)) / 4
 
 
 def _are_natural(frame: pd.DataFrame, hashes: np.ndarray, counts: np.ndarray) -> bool:

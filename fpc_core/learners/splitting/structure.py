@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from fpc_core.data.guessing.counts import find_counts
+from fpc_core.data.guessing.counts import find_counts, share_columns
 from fpc_core.data.guessing.groups import LARGEST_SHARE, group_codes, repeated_ids, used_columns
 from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.data.parsing.time_order import time_order
@@ -16,8 +16,9 @@ from fpc_core.data.sequences.windows import CHAIN
 from fpc_core.data.table import find_name
 from fpc_core.items.inputs import warn_if_out_of_step
 from fpc_core.learners.split import Split
-from fpc_core.learners.splitting.copies import equal_rows, find_copies
+from fpc_core.learners.splitting.copies import LEAST_COPIED, equal_rows, find_copies
 from fpc_core.learners.splitting.days import fateful_days
+from fpc_core.learners.splitting.near_copies import find_near_copies
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note, Remedy
 from fpc_core.messages.wording import count, listing, quote
@@ -63,9 +64,12 @@ def find_structure(
 
     `weights` multiply the counts.
     """
-    if counts is None and (counts := find_counts(frame, labels)) and weights is not None:
-        are_given = np.array_equal(weights, frame[counts])
-        counts, weights = (counts, None) if are_given else (None, weights)
+    shares = []
+    if counts is None and (counts := find_counts(frame, labels)):
+        if weights is None or np.array_equal(weights, frame[counts]):
+            shares, weights = share_columns(frame), None
+        else:
+            counts = None
     wanted = {"groups": groups, "order": order, "counts": counts}
     given = {argument: _column(argument, own, frame) for argument, own in wanted.items()}
     names = SplitColumns(
@@ -81,6 +85,7 @@ def find_structure(
         weights = read_counts(given["counts"]) * (1 if weights is None else weights)
         source = quote(names.counts) if names.counts else "its count"
         text = f"Each line stands for as many rows as {source} says: {weights.sum():,.0f} in all."
+        text += f" Set aside {listing(shares)}, as a share of the counts." * bool(shares)
         notes.append(Note("counts", text, _UNCOUNT if names.counts else None))
     split = Split(
         None if given["groups"] is None else read_groups(given["groups"]),
@@ -89,7 +94,7 @@ def find_structure(
     if names.counts in aside:  # A model keeps the name, and weighs the lines that it scores by it.
         table = TableNotation.of(frame)
         frame = replace(table, file=table.file | {"counts": names.counts}).attach(frame)
-    found = Structure(set_aside(frame, aside), split, weights, names, tuple(notes))
+    found = Structure(set_aside(frame, [*aside, *shares]), split, weights, names, tuple(notes))
     if groups is None:
         found = _with_ids(found, labels)
     if copies_together:
@@ -97,7 +102,7 @@ def find_structure(
         found = replace(found, split=replace(split, groups=joined))
     elif groups is not False:
         found = _with_copies(found, labels)
-    return _with_days(found, labels) if groups is None else found
+    return _with_days(_with_near_copies(found, labels), labels) if groups is None else found
 
 
 def read_groups(column: pd.Series) -> np.ndarray:
@@ -159,6 +164,17 @@ def _with_copies(found: Structure, labels: np.ndarray) -> Structure:
     repeats = int(counts.sum()) - len(np.unique(equal[counts > 0]))
     text = f"Copies stay together: {count(repeats, 'row')} repeat another, more often than chance explains."
     return _together(found, equal, Note("copies", text, _UNGROUP), most=0.5)
+
+
+def _with_near_copies(found: Structure, labels: np.ndarray) -> Structure:
+    counts = _whole_counts(found)
+    if (near := find_near_copies(found.frame, labels, counts)) is None:
+        return found
+    known, joined = found.split.groups, len(np.unique(_joined(found.split.groups, near)[counts > 0]))
+    if known is not None and len(np.unique(known[counts > 0])) - joined < LEAST_COPIED * counts.sum():
+        return found
+    text = f"Rows that nearly repeat each other stay together, in {count(joined, 'group')}."
+    return _together(found, near, Note("copies", text, _UNGROUP))
 
 
 def _with_days(found: Structure, labels: np.ndarray) -> Structure:
