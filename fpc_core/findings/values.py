@@ -1,12 +1,14 @@
 """A user's outcome or predictions become a number for each row, NaN where there is none."""
 
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from fpc_core.data.parsing.notation import TableNotation
-from fpc_core.data.parsing.written import to_numbers
+from fpc_core.data.parsing.values import category_key, cell_text
+from fpc_core.data.parsing.written import ON_OFF, to_numbers
 from fpc_core.data.table import match_names
 from fpc_core.items.kinds.category import MISSING, Category
 from fpc_core.items.kinds.number import Number
@@ -21,6 +23,8 @@ _LEAST_PROBABILITY = 1e-6
 _OTHER_CLASS = Remedy(
     "Pass focus for the other.", "Pass --focus for the other.", "Choose a class of interest for the other."
 )
+_WORD_GAP = re.compile(r"_|(?<!\d)\.|(?<=[^\W\d])(?:-(?=[^\W\d])|(?=\d))|(?<=[a-z])(?=[A-Z])")
+_PROBABILITY_WORDS = re.compile(r"(?:\W|\b(?:p|pr|prob\w*|pred\w*|score|chance|class|label|of|y)\b)*")
 
 
 class Loss(NamedTuple):
@@ -85,7 +89,7 @@ def losses(y: pd.Series, predictions: Any, focus: Any) -> Loss:
     truth, codes = classes.read(y), classes.read(predicted)
     if is_fractional and (codes[codes != MISSING] < 0).any():
         is_percent = "%" in numbers_of(predicted)[1]
-        return _log_loss(y, pd.DataFrame(numbers / (100 if is_percent else 1)), focus)
+        return _log_loss(y, pd.DataFrame({predicted.name: numbers / (100 if is_percent else 1)}), focus)
     if not (codes >= 0).any():
         raise FPCError(
             f"No prediction is one of the classes {listing(classes.categories)}: they are "
@@ -98,18 +102,56 @@ def _classes(y: pd.Series) -> Category:
     return Category.learn("y", y, TableNotation.of(y).column(str(y.name)), Recipe())[0]
 
 
+def _words(name: object) -> str:
+    """Without the p of p_e, since p may be a class too."""
+    return re.sub(r"^p[ (\[]", "", category_key(_WORD_GAP.sub(" ", cell_text(name))) or "")
+
+
+def _class_in(name: object, classes: np.ndarray, is_alone: bool) -> int | None:
+    """The class that a column's name holds, as p_churn does. pandas' own numbering names none."""
+    text, spellings = _words(name) if isinstance(name, str) else "", dict[str, int]()
+    for at, label in enumerate(map(_words, classes)):
+        if len(classes) == 2:
+            spellings = {f"{negation} {label}": 1 - at for negation in ("not", "no", "non")} | spellings
+        spellings[label] = at
+    found = [own for own in spellings if re.search(rf"(?<![\w.]){re.escape(own)}(?!\w)", text)]
+    if not (longest := max(found, key=len, default="")) or any(own not in longest for own in found):
+        return None
+    # So short a word may be there by chance, as in model_1 or p_no_show.
+    is_doubtful = is_alone and (len(longest) == 1 or longest.isdecimal() or longest in ON_OFF)
+    before, _, after = text.rpartition(longest)
+    return None if is_doubtful and not _PROBABILITY_WORDS.fullmatch(before + after) else spellings[longest]
+
+
+def _in_class_order(table: pd.DataFrame, classes: np.ndarray) -> pd.DataFrame:
+    """By the columns' names, and by position only where no name says otherwise."""
+    named = {re.sub(r"^probability\[(.*)\]$", r"\1", str(name)): name for name in table.columns}
+    if len(found := match_names([str(name) for name in classes], list(named))) == len(classes):
+        return table[[named[found[str(name)]] for name in classes]]
+    places = [_class_in(name, classes, is_alone=False) for name in table.columns]
+    if all(places.count(at) == 1 for at in range(len(classes))):
+        return table.iloc[:, [places.index(at) for at in range(len(classes))]]
+    if any(own not in (None, at) for at, own in enumerate(places)):
+        raise FPCError(
+            f"It is unclear which of {listing(table.columns)} is for which class. "
+            f"Name one column after each of {listing(classes)}."
+        )
+    return table
+
+
 def _log_loss(y: pd.Series, table: pd.DataFrame, focus: Any) -> Loss:
     as_series("predictions", table.index, len(y))
     labels, classes = pd.factorize(np.asarray(y), sort=True)
-    named = {str(name): name for name in table.columns}
-    if len(found := match_names([str(name) for name in classes], list(named))) == len(classes):
-        table = table[[named[found[str(name)]] for name in classes]]
+    table = _in_class_order(table, classes) if table.shape[1] > 1 else table
     chances, notes = table.apply(pd.to_numeric, errors="coerce").to_numpy(float), []
     if chances.shape[1] == 1 and len(classes) == 2:
-        at = 1 if focus is None else find_focus(focus, classes, np.ones(2))
+        at = named = _class_in(table.columns[0], classes, is_alone=True)
+        if at is None:
+            at = 1 if focus is None else find_focus(focus, classes, np.ones(2))
         chances = np.hstack([1 - chances, chances] if at else [chances, 1 - chances])
-        text = f"The predictions are taken as probabilities of {quote(classes[at])}."
-        notes.append(Note("probabilities", text, _OTHER_CLASS))
+        text = f"The predictions are taken as probabilities of {quote(classes[at])}"
+        said = (f"{text}.", _OTHER_CLASS) if named is None else (f"{text}, as their name says.",)
+        notes.append(Note("probabilities", *said))
     if chances.shape[1] != len(classes):
         raise FPCError(
             f"Probabilities need a column for each of the {len(classes)} classes; got {chances.shape[1]}."

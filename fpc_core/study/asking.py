@@ -117,9 +117,8 @@ class Asked:
         if predictions.name == work.data.target:
             raise FPCError(f"{quote(self.name)} is the target. Name the column that holds the predictions.")
         added = [name for name in X if name == predictions.name or _ADDED_BY_SCORING.fullmatch(name)]
-        named = re.fullmatch(r"probability\[(.*)\]", str(predictions.name))
         X = with_roles(X, dict.fromkeys(added, "ignored"))
-        question = errors_question(X, y, predictions, named[1] if named else work.judging.focus, **split)
+        question = errors_question(X, y, predictions, work.judging.focus, **split)
         note = Note("scoring_columns", f"Not searched, as scoring added them: {listing(added)}.")
         return replace(question, notes=(*question.notes, *[note] * bool(added[1:])))
 

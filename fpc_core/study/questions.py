@@ -71,9 +71,10 @@ def find_errors(
     ----------
     predictions
         Classes, for the error rate; probabilities, for the log loss; or numbers, for the absolute error.
-        Probabilities are a column for each class in sorted order, or one column for the last of two.
+        Probabilities are a column for each class, or one column for one of two. Names that hold the classes,
+        such as `p_churn`, say which. Otherwise the columns are in sorted order, and one is for the last.
     focus : optional
-        The class that one column of probabilities is for, if it is not the last.
+        The class that one column of probabilities is for, if its name does not say and it is not the last.
     **options
         As in `find_segments`.
 

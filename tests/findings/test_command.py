@@ -129,6 +129,7 @@ def shop(tmp_path_factory):
     table[~INSIDE | (X.index % 4 == 0)].drop(columns="left").to_csv(folder / "later.csv", index=False)
     scores = {"prediction": np.where(CHANCE > 0.5, "yes", "no"), "probability[no]": 1 - CHANCE}
     X.assign(left=Y, **scores).to_csv(folder / "scored.csv", index=False)
+    X.assign(left=Y, p_no=1 - CHANCE).to_csv(folder / "named.csv", index=False)
     X.assign(spend=SPEND, guess=2 * SPEND).to_csv(folder / "guessed.csv", index=False)
     return folder
 
@@ -141,6 +142,7 @@ def shop(tmp_path_factory):
         ("shop.csv --target spend --segment a=u --segment age>60", SPEND[INSIDE].mean()),
         ("scored.csv --target left --errors-of Prediction", WRONG[INSIDE].mean()),
         ("scored.csv --target left --errors-of probability[no]", -np.log(0.9 - 0.8 * WRONG[INSIDE]).mean()),
+        ("named.csv --target left --errors-of p_no", -np.log(0.9 - 0.8 * WRONG[INSIDE]).mean()),
         ("guessed.csv --target spend --errors-of guess", SPEND[INSIDE].mean()),
         ("shop.csv --against later.csv", 1 - INSIDE.sum() / (INSIDE.sum() + INSIDE[::4].sum())),
     ],

@@ -10,6 +10,7 @@ from benchmarks.planted import heavy_noise
 from fpc_core import FPCError, read_table
 from fpc_core.figures.findings import finding_rates, findings_html, parts_html
 from fpc_core.findings.searching.space import Space
+from fpc_core.findings.values import losses
 from fpc_core.study.questions import find_differences, find_errors, find_segments
 from tests.findings.test_findings import BERKELEY, table_with
 
@@ -84,6 +85,33 @@ def test_errors_are_found_in_classes_probabilities_and_numbers(y, predictions, l
     assert found.pattern == "a = u and age > 60" and found.mean == pytest.approx(loss[INSIDE].mean())
 
 
+@pytest.mark.parametrize(
+    ("classes", "names"),
+    [
+        (("churn", "stay"), ["probability[stay]", "probability[churn]"]),
+        (("churn", "stay"), ["p_stay", "p_churn"]),
+        (("churn", "not churn"), ["NotChurnProb", "ChurnProb"]),
+        (("<=50K", ">50K"), ["P(>50K)", "P(<=50K)"]),
+        ((-1, 1), ["xgb_1", "xgb_-1"]),
+        (("churn", "stay"), ["p_churn"]),
+        (("churn", "stay"), ["churn_risk_v2"]),
+        (("active", "churn"), ["p_not_churn"]),
+        (("no", "yes"), [".pred_no"]),
+        ((0.0, 1.0), ["p0"]),
+        (("e", "p"), ["p_e"]),
+        # These name no class, so they are for the last.
+        (("yes", "no"), ["p_no_show"]),
+        ((1, 0), ["model_0"]),
+        ((1, 0), [0]),
+        ((2, 1), [0, 1]),
+    ],
+)
+def test_the_names_of_probabilities_say_which_class_they_are_for(classes, names):
+    table = pd.DataFrame(np.c_[1 - CHANCE, CHANCE][:, -len(names) :], columns=names)
+    y = pd.Series(np.where(Y == "yes", *classes))
+    np.testing.assert_allclose(losses(y, table, None).values, -np.log(np.where(WRONG, 0.1, 0.9)))
+
+
 def test_a_model_without_errors_has_no_finding():
     assert "same in every row" in find_errors(X, Y, Y).summary
 
@@ -120,6 +148,7 @@ def test_two_tables_of_counts_are_compared_as_their_rows():
         (lambda: find_errors(X, Y, X["a"]), "No prediction is one of the classes"),
         (lambda: find_errors(X, Y, 3 * CHANCE), "between 0 and 1"),
         (lambda: find_errors(X, Y, np.ones((2000, 3)) / 3), "each of the 2 classes"),
+        (lambda: find_errors(X, Y, pd.DataFrame({"p_yes": CHANCE, "rest": 1 - CHANCE})), "Name one column"),
         (lambda: find_differences(X[["a"]], X[["b"]]), "share no column"),
     ],
 )
