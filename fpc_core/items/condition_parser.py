@@ -10,6 +10,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from fpc_core.data.parsing.date_text import period_of
 from fpc_core.data.parsing.values import category_key
 from fpc_core.data.parsing.written import to_numbers
 from fpc_core.items.compound import Compound, day_numbers
@@ -192,7 +193,7 @@ def _date_features(reader: ItemReader) -> dict[str, Feature]:
 
 
 def _date_item(feature: Feature, sign: str, typed: str) -> Item:
-    """A date is read as a cell of its column would be. It stands for the whole day."""
+    """A date is read as a cell of its column would be. It stands for its whole day, month or the like."""
     date = feature.typed(pd.Series([_unquoted(typed)], dtype="str"))
     if date.isna().all() or _AND.search(typed) or (date != date.dt.normalize()).any():
         raise FPCError(
@@ -200,9 +201,11 @@ def _date_item(feature: Feature, sign: str, typed: str) -> Item:
         )
     if sign == "≠":
         raise FPCError(f"{quote(feature.column)} holds dates. Compare it with =, <, <=, > or >=.")
-    day, before = (float(day_numbers(own)[0]) for own in (date, date - pd.Timedelta(days=1)))
-    low = {"=": before, "≥": before, ">": day}.get(sign, -math.inf)
-    high = {"=": day, "≤": day, "<": before}.get(sign, math.inf)
+    start = date.dt.tz_localize(None)  # In a zone, not every day has 24 hours.
+    edges = (start, start + period_of(_unquoted(typed)))
+    before, last = (float(day_numbers(own - pd.Timedelta(days=1))[0]) for own in edges)
+    low = {"=": before, "≥": before, ">": last}.get(sign, -math.inf)
+    high = {"=": last, "≤": last, "<": before}.get(sign, math.inf)
     return Compound(feature.name, "days", low=low, high=high, title=feature.column)
 
 

@@ -74,6 +74,12 @@ def test_a_condition_matches_its_rows(conditions, expected):
         ("signup > 2023-05-31 and tenure > 3", (signup >= "2023-06-01") & (tenure > 3)),
         ("2023-06-01 <= signup < 2023-07-01", signup.dt.month == 6),
         ("signup = 2023-06-15", signup.dt.normalize() == "2023-06-15"),
+        ("signup > 2023-06", signup.dt.month > 6),
+        ("signup <= Jun 2023", signup.dt.month <= 6),
+        ("signup = 2023-06", signup.dt.month == 6),
+        ("signup > 2023Q2", signup.dt.quarter > 2),
+        ("signup = 2023-W23", signup.dt.strftime("%V") == "23"),
+        ("signup = 2023-W23-2", signup.dt.strftime("%V %u") == "23 2"),
         ("signup (month) in {May, July}", signup.dt.month.isin([5, 7])),
     ],
 )
@@ -84,6 +90,12 @@ def test_a_segment_its_name_and_its_sql_match_the_same_rows(conditions, expected
     assert [at for (at,) in database.execute(f'SELECT "index" FROM t {own.where()}')] == [
         *TABLE.index[expected]
     ]
+
+
+def test_the_day_after_the_clocks_go_forward_starts_at_its_midnight():
+    times = pd.date_range("2024-03-05", periods=300, freq="h", tz="America/New_York")
+    own = Study(pd.DataFrame({"at": times}), ["x", "y"] * 150).segment("at >= 2024-03-11")
+    assert (own.rows == (times.day >= 11)).all()
 
 
 def test_items_come_in_column_order_and_two_bounds_read_as_a_range():

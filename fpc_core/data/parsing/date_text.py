@@ -1,5 +1,6 @@
 """Dates, months, weeks and quarters as people write them, with or without a time and its zone."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -111,6 +112,15 @@ def read_dates(texts: pd.Series) -> DateReadings:
     unknown = pd.isna(zones)
     day_first[unknown] = month_first[unknown] = np.datetime64("NaT")
     return DateReadings(day_first, month_first, np.where(unknown, "", zones))
+
+
+def period_of(text: str) -> pd.DateOffset:
+    """How long the day, week, month or quarter lasts that a text names."""
+    matches = (re.fullmatch(_WEEKDAY + layout, text.strip().lower()) for layout in _LAYOUTS)
+    parts = next((found.groupdict() for found in matches if found), {"day": ""})
+    if "day" in parts or parts.get("weekday"):
+        return pd.DateOffset(days=1)
+    return pd.DateOffset(days=7) if "week" in parts else pd.DateOffset(months=3 if "quarter" in parts else 1)
 
 
 def _assemble(parts: pd.DataFrame) -> np.ndarray:
