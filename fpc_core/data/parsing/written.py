@@ -10,7 +10,13 @@ import pyarrow as pa
 
 from fpc_core.data.parsing.date_text import DateReadings, read_dates
 from fpc_core.data.parsing.notation import MAYBE_MISSING, Notation, TableNotation
-from fpc_core.data.parsing.number_text import PLAIN_NUMBER, NumberReadings, number_readings, read_units
+from fpc_core.data.parsing.number_text import (
+    PLAIN_NUMBER,
+    SECONDS,
+    NumberReadings,
+    number_readings,
+    read_units,
+)
 from fpc_core.data.parsing.values import (
     distinct,
     is_spelled,
@@ -105,7 +111,9 @@ class Written:
 
 
 def number_notation(column: pd.Series, usual: Notation) -> Notation:
-    return usual if column.dtype.kind in "iufbm" else Written(column, usual.missing).number_notation(usual)
+    if column.dtype.kind == "m":
+        return replace(usual, units=(SECONDS,))
+    return usual if column.dtype.kind in "iufb" else Written(column, usual.missing).number_notation(usual)
 
 
 def date_notation(column: pd.Series, usual: Notation) -> Notation:

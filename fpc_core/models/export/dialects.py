@@ -7,7 +7,8 @@ from itertools import pairwise
 from sqlglot import exp
 
 from fpc_core.messages.errors import FPCError
-from fpc_core.models.export.language import Form, Language, chained, references, resolved
+from fpc_core.models.export.language import Form, Language, chained, references
+from fpc_core.models.export.statements import bracketed, hidden, listed, named, select, with_steps
 from fpc_core.models.export.targets import DIALECTS
 from fpc_core.settings.checks import check_choice
 
@@ -36,6 +37,8 @@ class Sql(Language):
     has_any: Form  # Or has one that is.
     matches: Form | None = None  # Whether a regular expression is found in a text.
     substitute: Form  # In a text, for each match of a regular expression, the third.
+    is_instant: Form | None = None  # Whether a cell is a timestamp with a time zone.
+    clock_of: Form  # Such a cell on the clock of this place, so many minutes later.
     any_text: Form = "CAST({} AS TEXT)".format
     cell_text: Form = "COALESCE(CAST({} AS TEXT), '')".format
     is_missing: Form = "{} IS NULL".format
@@ -81,6 +84,13 @@ class Sql(Language):
     def plain_number(self, cell: str) -> str:
         """As short as may be, for a column in which every cell is a bare number or is missing."""
         return f"NULLIF(TRY_CAST({self.any_text(cell)} AS DOUBLE), CAST('NaN' AS DOUBLE))"
+
+    def date_text(self, cell: str, text: str, zone: str | int | None) -> str:
+        if zone is None or not self.is_instant:
+            return text
+        place, minutes = (zone, 0) if isinstance(zone, str) else ("UTC", zone)
+        clock = self.cell_text(self.clock_of(cell, self.text(place), minutes))
+        return self.first_of([(self.is_instant(cell), clock)], text)
 
     def is_in(self, text: str, texts: Iterable[str]) -> str:
         return _among(text, [*map(self.text, dict.fromkeys(texts))])
@@ -161,6 +171,7 @@ class Sql(Language):
 class Sqlite(Sql):
     dialect, fence = "sqlite", "\nLIMIT -1 OFFSET 0"
     is_stored: Form = "TYPEOF({}) IN ('integer', 'real')".format
+    is_long: Form = "TYPEOF({}) = 'integer'".format
     # The comparison makes a number of the text only if all of it is one.
     number_of: Form = (
         "CASE WHEN CAST({0} AS REAL) = {0} AND ABS({0}) < 9e999 THEN CAST({0} AS REAL) END".format
@@ -203,6 +214,12 @@ class DuckDb(Sql):
     is_stored: Form = (
         "REGEXP_MATCHES(TYPEOF({}), '^(U?[A-Z]*INT|INTEGER|UINTEGER|FLOAT|DOUBLE|DECIMAL.*)$')".format
     )
+    is_long: Form = "TYPEOF({}) = 'BIGINT'".format
+    is_interval: Form = "TYPEOF({}) = 'INTERVAL'".format
+    # EPOCH has years of 365.25 days, where DuckDB made 360 of pandas' days into one.
+    seconds_of: Form = "EPOCH_US(TRY_CAST(CAST({} AS TEXT) AS INTERVAL)) / 1e6".format
+    is_instant: Form = "TYPEOF({}) = 'TIMESTAMP WITH TIME ZONE'".format
+    clock_of: Form = "TIMEZONE({1}, TRY_CAST(CAST({0} AS TEXT) AS TIMESTAMPTZ)) + TO_MINUTES({2})".format
     number_of: Form = (
         f"CASE WHEN REGEXP_FULL_MATCH({{0}}, '{_NUMBER}') THEN TRY_CAST({{0}} AS DOUBLE) END".format
     )
@@ -225,6 +242,18 @@ class DuckDb(Sql):
 class Postgres(Sql):
     dialect, fence, longest_name, folds_names = "postgres", "\nOFFSET 0", 63, False
     is_stored: Form = "CAST(PG_TYPEOF({}) AS TEXT) ~ '^(smallint|integer|bigint|real|double|numeric)'".format
+    is_long: Form = "CAST(PG_TYPEOF({}) AS TEXT) = 'bigint'".format
+    is_interval: Form = "CAST(PG_TYPEOF({}) AS TEXT) = 'interval'".format
+    # A year has 360, 365 or 365.25 days, by who is asked.
+    seconds_of: Form = (
+        "CASE WHEN DATE_PART('year', {0}::TEXT::INTERVAL) = 0 "
+        "THEN EXTRACT(EPOCH FROM {0}::TEXT::INTERVAL) END"
+    ).format
+    is_instant: Form = "CAST(PG_TYPEOF({}) AS TEXT) = 'timestamp with time zone'".format
+    # JSON has ISO dates whatever the session's DateStyle.
+    clock_of: Form = (
+        "TO_JSON(TIMEZONE({1}, (TO_JSON({0}) #>> '{{}}')::TIMESTAMPTZ) + INTERVAL '{2} min') #>> '{{}}'"
+    ).format
     number_of: Form = f"CASE WHEN {{0}} ~ '^{_NUMBER}$' THEN CAST({{0}} AS DOUBLE PRECISION) END".format
     as_real: Form = "CAST({} AS DOUBLE PRECISION)".format
     position: Form = "STRPOS({}, {})".format
@@ -253,6 +282,7 @@ class Spark(Sql):
     any_text: Form = "CAST({} AS STRING)".format
     cell_text: Form = "COALESCE(CAST({} AS STRING), '')".format
     is_stored: Form = "TYPEOF({}) RLIKE '^([a-z]*int$|float|double|decimal)'".format
+    is_long: Form = "TYPEOF({}) = 'bigint'".format
     number_of: Form = f"CASE WHEN {{0}} RLIKE '^{_NUMBER}$' THEN TRY_CAST({{0}} AS DOUBLE) END".format
     weekday: Form = "WEEKDAY(MAKE_DATE(CAST({} AS INT), CAST({} AS INT), CAST({} AS INT)))".format
     squeezed: Form = "TRIM(REGEXP_REPLACE({}, '  +', ' '))".format
@@ -287,34 +317,6 @@ def sql_for(dialect: str, alias: str = "") -> Sql:
     name = next((name for name, title in DIALECTS.items() if typed == title.lower()), typed)
     check_choice("dialect", name, DIALECTS)
     return next(own for own in Sql.__subclasses__() if own.dialect == name)(alias)
-
-
-def hidden(name: str) -> str:
-    return f"_fpc_{name}"
-
-
-def said(expression: str) -> str:
-    return resolved(expression, hidden)
-
-
-def named(expressions: Mapping[str, str]) -> list[str]:
-    return [f"{said(expression)} AS {name}" for name, expression in expressions.items()]
-
-
-def listed(entries: Iterable[str]) -> str:
-    return ",\n".join(entries)
-
-
-def select(columns: Iterable[str], source: str) -> str:
-    return "SELECT\n  " + listed(columns).replace("\n", "\n  ") + (source and f"\nFROM {source}")
-
-
-def bracketed(lines: str) -> str:
-    return "(\n  " + lines.replace("\n", "\n  ") + "\n)"
-
-
-def with_steps(steps: Sequence[str], query: str) -> str:
-    return f"WITH {listed(steps)}\n{query}" if steps else query
 
 
 def _check_width(steps: Iterable[Sized]) -> None:

@@ -66,7 +66,7 @@ class Formulas(Language):
             return f"ROUND(100*{cell},12)"
         return f"ROUND(86400*{cell},5)" if "seconds" in units else cell
 
-    def date_text(self, cell: str, text: str) -> str:
+    def date_text(self, cell: str, text: str, zone: str | int | None) -> str:
         moment = f"{cell}+0.0000001"  # A whole hour is stored a hair short as often as not.
         written = f'YEAR({moment})&"-"&MONTH({moment})&"-"&DAY({moment})&" "&HOUR({moment})&":00"'
         return f"IF(ISNUMBER({cell}),IF(AND({cell}>60,{cell}<{_LAST_DAY}),{written},{text}),{text})"

@@ -19,6 +19,9 @@ class Language:
 
     cell_text: Form  # Of a cell of any type.
     is_stored: Form  # Whether a cell is of a numeric type.
+    is_long: Form | None = None  # Or a 64-bit integer, as a duration becomes where it loses its type.
+    is_interval: Form | None = None
+    seconds_of: Form  # A cell that `is_interval`; missing if it has no exact length.
     number_of: Form  # Of text such as -1.5 or 2e3, and missing for any other.
     is_missing: Form
     or_else: Form  # A number, or the second where it is missing.
@@ -83,8 +86,8 @@ class Language:
         """The number in a cell that `is_stored`, in the units of the training column."""
         return self.number_of(text)
 
-    def date_text(self, cell: str, text: str) -> str:
-        """The text of a cell that may be of a date type."""
+    def date_text(self, cell: str, text: str, zone: str | int | None) -> str:
+        """The text of a cell that may be of a date type. `zone` is a place, or minutes ahead of UTC."""
         return text
 
     # Tests and choices

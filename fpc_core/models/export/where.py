@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from fpc_core.items.condition import Condition
 from fpc_core.items.item import Item
 from fpc_core.items.kinds.feature import Feature
-from fpc_core.models.export.dialects import LINE_BREAK, bracketed, sql_for
+from fpc_core.models.export.dialects import LINE_BREAK, sql_for
 from fpc_core.models.export.readers import reader_for
+from fpc_core.models.export.statements import bracketed
 
 
 def where_clause(tests: Iterable[tuple[Feature, Item | Condition]], dialect: str) -> str:

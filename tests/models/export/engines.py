@@ -33,11 +33,13 @@ def in_postgres(port, query, rows):
     import psycopg
     from psycopg.sql import SQL, Identifier
 
-    kinds = {"f": "float8", "i": "bigint", "b": "boolean", "M": "timestamp"}
-    columns = [
-        SQL("{} " + ("real" if own == "float32" else kinds.get(own.kind, "text"))).format(Identifier(name))
-        for name, own in rows.dtypes.items()
-    ]
+    def type_of(own):
+        kinds = {"f": "float8", "i": "bigint", "b": "boolean", "M": "timestamp", "m": "interval"}
+        if isinstance(own, pd.DatetimeTZDtype):
+            return "timestamptz"
+        return "real" if own == "float32" else kinds.get(own.kind, "text")
+
+    columns = [SQL("{} " + type_of(own)).format(Identifier(name)) for name, own in rows.dtypes.items()]
     with (
         psycopg.connect(host="127.0.0.1", port=port, user="postgres") as database,
         database.cursor() as cursor,

@@ -13,6 +13,7 @@ from fpc_core.models.export.readers.reader import Reader
 # SQLite lowers no other letters, and PostgreSQL only in some locales.
 _ASCII_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
 _NUMBER = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?")
+_CLOCK = re.compile(r"[0-9]:[0-9][0-9]")
 
 
 class CategoryReader(Reader):
@@ -34,7 +35,9 @@ class CategoryReader(Reader):
         self.unread = say.all_of([*self.doubts, say.negated(is_simple)])
 
     def plain_value(self) -> str | None:
-        return self.folded(self.say.trim(self.written)) if self.feature.notation.plain else None
+        # A database that types a time or a duration spells it in its own way.
+        is_plain = self.feature.notation.plain and not any(map(_CLOCK.search, self.feature.categories))
+        return self.folded(self.say.trim(self.written)) if is_plain else None
 
     def folded(self, text: str) -> str:
         return text if self.is_cased else self.say.lower(text)

@@ -39,7 +39,8 @@ class DateReader(Reader):
 
     def read(self) -> None:
         say, feature = self.say, self.feature
-        text = self.let("text", say.lower(say.date_text(self.cell, say.stripped(self.written))))
+        written = say.date_text(self.cell, say.stripped(self.written), _portable(feature.notation.zone))
+        text = self.let("text", say.lower(written))
         # The time starts one or two digits before the first colon.
         colon = self.let("colon", say.position(text, say.text(":")))
         cases = [(f"{colon} < 5", f"{say.length(text)} + 1")]
@@ -231,6 +232,14 @@ def _periods(zone: str) -> dict[int, tuple[tuple[str, str], ...]]:
         period = f"{own.iloc[0].ceil('h'):%Y%m%d%H}", f"{own.iloc[-1]:%Y%m%d%H}"
         found[offset] = (*found.get(offset, ()), period)
     return found
+
+
+def _portable(zone: str | None) -> str | int | None:
+    """A place, or a fixed offset in minutes. PostgreSQL reads +01:00 as west, and CET as winter time."""
+    if zone is None or "/" in zone:
+        return zone
+    offset, *others = _periods(zone)
+    return None if others else offset
 
 
 def _spellings(offset: int) -> list[str]:

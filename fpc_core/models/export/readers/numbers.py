@@ -144,7 +144,10 @@ class NumberReader(Reader):
             f"{minutes} < 60",
             f"{seconds} < 60",
         ]
-        return [(say.all_of(tests), f"86400 * {days} + (3600 * {hours} + 60 * {minutes} + {seconds})")]
+        clock = (say.all_of(tests), f"86400 * {days} + (3600 * {hours} + 60 * {minutes} + {seconds})")
+        return (
+            [(say.is_interval(self.cell), say.seconds_of(self.cell)), clock] if say.is_interval else [clock]
+        )
 
     def _within(self, factor: float = 1) -> str:
         low, high = (self.say.number(float(f"{own / factor:.15g}")) for own in self.feature.extent)
@@ -163,8 +166,11 @@ class NumberReader(Reader):
     def _guesses(self) -> list[str]:
         """Where the feature may take another reading, as being more like the training values."""
         say, feature, guesses = self.say, self.feature, []
+        if SECONDS in feature.notation.units and say.is_long:
+            # DuckDB reads a Parquet duration, and pandas writes one, as a count of some unit that is lost.
+            guesses += [say.all_of([say.is_long(self.cell), say.compares(self.value, "<> 0")])]
         if not feature.extent:
-            return []
+            return guesses
         mark, group = (",", ".") if feature.notation.decimal == "," else (".", ",")
         if feature.has_thousandths:
             guesses += [say.all_of([self._outside(), self._within(1e-3), self._ends_in_three(group)])]
