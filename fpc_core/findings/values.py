@@ -8,7 +8,7 @@ import pandas as pd
 
 from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.data.parsing.values import category_key, cell_text
-from fpc_core.data.parsing.written import ON_OFF, to_numbers
+from fpc_core.data.parsing.written import ON_OFF, to_dates, to_numbers
 from fpc_core.data.table import match_names
 from fpc_core.items.kinds.category import MISSING, Category
 from fpc_core.items.kinds.number import Number
@@ -66,6 +66,12 @@ def _holds_numbers(column: pd.Series) -> bool:
     return Number.claims(column) or (
         len(cells) > 2 * _MOST_CODES and np.isnan(to_numbers(cells)).mean() < 0.1
     )
+
+
+def holds_dates(column: pd.Series) -> bool:
+    """Whether it holds more dates than could be classes."""
+    cells = column.dropna().drop_duplicates().head(1000)
+    return len(cells) > _MOST_CODES and not is_numeric(column) and to_dates(cells).notna().mean() > 0.9
 
 
 def numbers_of(column: pd.Series) -> tuple[np.ndarray, str]:

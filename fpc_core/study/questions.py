@@ -12,7 +12,7 @@ from fpc_core.findings.outcomes import Amount, Change, Errors, Outcome
 from fpc_core.findings.procedure import Question
 from fpc_core.findings.results import Findings
 from fpc_core.findings.stacking import stacked
-from fpc_core.findings.values import as_series, is_numeric, losses, numbers_of
+from fpc_core.findings.values import as_series, holds_dates, is_numeric, losses, numbers_of
 from fpc_core.items.inputs import as_frame, warn_if_out_of_step
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
@@ -117,6 +117,11 @@ def segments_question(
 ) -> Question:
     X = _frame(X)
     column = as_series("y", y, len(X))
+    if focus is None and numeric is not False and holds_dates(column):
+        raise FPCError(
+            "y holds dates, which are neither classes nor amounts. Give the time since some day, as in "
+            "y - y.min(), or pass numeric=False to take each date for a class."
+        )
     if not (focus is None and is_numeric(column) if numeric is None else numeric):
         return Question.about_classes(Study(X, y, **split)._design, focus)
     warn_if_out_of_step(X, y)

@@ -20,6 +20,7 @@ INSIDE = ((X["a"] == "u") & (X["age"] > 60)).to_numpy()
 SPEND = pd.Series(RANDOM.lognormal(4, 0.5, 2000) * np.where(INSIDE, 2, 1), name="spend").round(2)
 WRONG = RANDOM.random(2000) < np.where(INSIDE, 0.6, 0.05)
 CHANCE = np.where(WRONG ^ (Y == "yes"), 0.9, 0.1)
+DAYS = pd.Timestamp("2024-01-01") + pd.to_timedelta(X.index % 12, "D")
 
 
 @pytest.mark.parametrize(("y", "direction"), [(SPEND, "higher"), (-SPEND, "lower")])
@@ -38,6 +39,11 @@ def test_a_number_keeps_its_unit_and_rows_without_one_are_left_out():
     rows = INSIDE & (X.index >= 100)
     assert found[0].count == rows.sum() and f"is ${SPEND[rows].mean():.0f} ($" in found[0].sentence
     assert "Left out 100 rows with no value to measure." in found.notes
+
+
+def test_a_duration_is_told_in_seconds():
+    found = find_segments(X, pd.to_timedelta(SPEND, "min"))
+    assert f"is {60 * SPEND[INSIDE].mean():,.0f} seconds (" in found[0].sentence
 
 
 def test_a_few_whole_numbers_are_classes_unless_said_otherwise():
@@ -144,6 +150,8 @@ def test_two_tables_of_counts_are_compared_as_their_rows():
     [
         (lambda: find_segments(X, SPEND[:5]), "2,000 rows but 5 values"),
         (lambda: find_segments(X, Y, numeric=True), "No row has a"),
+        (lambda: find_segments(X, DAYS), "y holds dates"),
+        (lambda: find_segments(X, DAYS.astype(str)), "y holds dates"),
         (lambda: find_segments(X, SPEND, colour=1), "no setting named 'colour'"),
         (lambda: find_errors(X, Y, X["a"]), "No prediction is one of the classes"),
         (lambda: find_errors(X, Y, 3 * CHANCE), "between 0 and 1"),
