@@ -116,7 +116,8 @@ class Question:
         if needed in left_out:
             fate = "held" if needed in sample.hold else "left out"
             raise FPCError(f"{quote(needed)} cannot be both required and {fate}. Choose one.")
-        space, levels = Space(sample, left_out, settings.min_rows), dict[str, np.ndarray]()
+        outcomes = [team[0].values for team in self.teams]
+        space, levels = Space(sample, left_out, settings.min_rows, outcomes), dict[str, np.ndarray]()
         on_needed = (
             at for at, own in enumerate(space.variables) if needed in (own.feature.column, own.feature.name)
         )

@@ -1,16 +1,19 @@
 """Every condition that the search may use, laid out so that one pass over the rows counts them all."""
 
 import math
+import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
 
-from fpc_core.findings.sample import Sample
+from fpc_core.findings.sample import Sample, crossed, quantile_groups
 from fpc_core.findings.searching.variables import Nominal, Ordered, Term, Variable
 from fpc_core.items.item import Item
+from fpc_core.items.kinds.feature import Feature
+from fpc_core.items.kinds.sequence import Sequential
 from fpc_core.runtime.cancel import checkpoint
 from fpc_core.runtime.kernel import lean_kernel
 
@@ -33,7 +36,9 @@ Pattern = tuple[Selector, ...]
 class Space:
     """`variables` has those with a bin for each row first, and then the terms, which are kept sparse."""
 
-    def __init__(self, sample: Sample, left_out: Collection[str], min_rows: int) -> None:
+    def __init__(
+        self, sample: Sample, left_out: Collection[str], min_rows: int, outcomes: Sequence[np.ndarray] = ()
+    ) -> None:
         self.sample, reader, weights = sample, sample.reader, sample.weights
         binned: list[Variable] = []
         terms: list[Variable] = []
@@ -53,13 +58,9 @@ class Space:
                     binned.append(variable)
                     codes.append(bins.astype(np.uint8))
             elif items:
-                masks = (
-                    mask for block in feature.masks(items, reader.frame[feature.column]) for mask in block
-                )
-                for item, rows in zip(items, map(np.flatnonzero, masks), strict=True):
-                    if weights[rows].sum() >= min_rows:
-                        terms.append(Term(feature, 1, False, item))
-                        holders.append(rows.astype(np.int32))
+                for term, rows in _terms(sample, feature, items, min_rows, outcomes):
+                    terms.append(term)
+                    holders.append(rows)
         self.variables, self.n_binned = [*binned, *terms], len(binned)
         self._by_column, self._holders = codes, holders
         self._by_row = np.ascontiguousarray(np.array(codes, np.uint8).reshape(len(codes), len(weights)).T)
@@ -71,8 +72,8 @@ class Space:
         self._passing = LRUCache[Selector, np.ndarray](_CACHED_BYTES // len(weights) + 16)
 
     def _lay_out(self) -> None:
-        """Each column has an equal share of the error rate, which its parts or terms divide."""
-        parts = Counter(own.feature.column for own in self.variables)
+        """Each column has an equal share of the error rate, which its features divide."""
+        parts = Counter({own.feature.name: own.feature.column for own in self.variables}.values())
         self._own_prices = [math.log(len(parts) * parts[own.feature.column]) for own in self.variables]
         self._offsets = np.cumsum([0, *(own.n_values + 2 for own in self.variables)])
         options = [(at, *option) for at, own in enumerate(self.variables) for option in own.options]
@@ -95,6 +96,8 @@ class Space:
         order of the bins, which `selector` needs."""
         sums, rows = np.zeros((self._offsets[-1], 3)), np.flatnonzero(rows)
         _add_to_bins(self._by_row, self._starts, self._terms, self._offsets, rows, values, sums)
+        if len(absent := self._offsets[self.n_binned : -1]):
+            sums[absent] = values[rows].sum(axis=0) - sums[absent + 1]
         order, (sizes, scores, expected) = np.arange(len(sums)), sums[self._unordered].T
         lift = np.round((scores - expected) / (sizes + _PRIOR_ROWS), 9)
         order[self._unordered] = self._unordered[np.lexsort((-lift, self._unordered_owners))]
@@ -116,7 +119,7 @@ class Space:
         if selector.variable >= self.n_binned:
             passing = np.zeros(len(self.sample.weights), bool)
             passing[self._holders[selector.variable - self.n_binned]] = True
-            return passing
+            return ~passing if selector.bins == 1 else passing
         flags = np.unpackbits(
             np.frombuffer(selector.bins.to_bytes(32, "little"), np.uint8), bitorder="little"
         )
@@ -149,6 +152,45 @@ class Space:
             elif all(own.bins & ~new.bins for own in rivals):
                 kept.append(new)
         return tuple(sorted(kept))
+
+
+def _terms(
+    sample: Sample, feature: Feature, items: Sequence[Item], min_rows: int, outcomes: Sequence[np.ndarray]
+) -> Iterator[tuple[Term, np.ndarray]]:
+    """Each with its rows. No share depends on the outcomes, even where they choose the term.
+
+    Motifs are too many to list, so the commonest have half of the error rate and all possible ones the rest.
+    A motif may mark the other class, so its absence is tried too.
+    """
+
+    def frequent(items: Sequence[Item]) -> dict[Item, np.ndarray]:
+        blocks = feature.masks(items, sample.reader.frame[feature.column])
+        holders = (np.flatnonzero(mask).astype(np.int32) for block in blocks for mask in block)
+        pairs = zip(items, holders, strict=True)
+        return {item: rows for item, rows in pairs if sample.weights[rows].sum() >= min_rows}
+
+    found, is_motif = frequent(items), isinstance(feature, Sequential)
+    found = _longest_runs(found) if is_motif else found
+    shares = {item: 1 / len(found) for item in found}
+    if isinstance(feature, Sequential) and found and outcomes:
+        kept = np.flatnonzero(sample.weights)
+        values, weights = feature.read(sample.reader.frame[feature.column].take(kept)), sample.weights[kept]
+        labels = crossed(*(quantile_groups(own[kept], weights, 2) for own in outcomes))
+        telling = feature.telling_items(values, labels.astype(np.int64), weights)
+        found |= frequent([item for item in telling if item not in shares])
+        shares = {item: share / 2 for item, share in (telling | shares).items()}
+    for item, rows in found.items():
+        yield Term(feature, 1, False, item, shares[item], is_motif and item.test == "has"), rows
+
+
+def _longest_runs(found: dict[Item, np.ndarray]) -> dict[Item, np.ndarray]:
+    """Where runs of letters hold the same rows, as GATTAC and GATTACA may, the longest says most."""
+    runs = sorted(
+        (item for item in found if re.fullmatch("[A-Z]+", str(item.value))), key=lambda item: len(item.name)
+    )
+    longest = {hash(found[item].tobytes()): item for item in runs}
+    idle = set(runs) - set(longest.values())
+    return {item: rows for item, rows in found.items() if item not in idle}
 
 
 def without(pattern: Pattern, selector: Selector) -> Pattern:

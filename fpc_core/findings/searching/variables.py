@@ -1,6 +1,6 @@
-"""A column in bins, and every condition on it with its price. The outcome plays no part in either.
+"""A column in bins, and every condition on it with its price. The outcome plays no part in a bin or a price.
 
-A price is -log of the condition's share of the error rate. The shares of one variable sum to 1 at most.
+A price is -log of the condition's share of the error rate. The shares of one feature sum to 1 at most.
 """
 
 import math
@@ -148,15 +148,21 @@ class Nominal(Variable):
 
 @dataclass(frozen=True, eq=False)
 class Term(Variable):
-    """One word of a text, one value of a list, or one thing in a basket. Only its presence is tried."""
+    """A word, a list's value, a thing in a basket or a motif, with its `share` of its feature's error rate.
+
+    Its rows are in bin 1, and the others in bin 0.
+    """
 
     present: Item
+    share: float
+    tries_absence: bool
+
+    def item(self, bins: int) -> Item:
+        return self.feature.item("lacks", self.present.value) if bins == 1 else self.present
 
     def _runs(self) -> Iterator[Option]:
-        yield 1, 2, 1.0
-
-    def _item(self, values: list[int]) -> Item:
-        return self.present
+        sides = (1, 0) if self.tries_absence else (1,)
+        return ((side, side + 1, self.share / len(sides)) for side in sides)
 
 
 def round_cuts(distinct: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -14,7 +14,7 @@ from fpc_core.data.terms.cells import cell_texts
 from fpc_core.items.item import Item
 from fpc_core.items.kinds.feature import Feature, Weights
 from fpc_core.items.recipe import Recipe
-from fpc_core.items.sequences.choosing import choose_motifs
+from fpc_core.items.sequences.choosing import chances, choose_motifs
 from fpc_core.items.sequences.matching import match
 from fpc_core.items.sequences.motif import LATER, Motif
 from fpc_core.runtime.cancel import checkpoint
@@ -58,6 +58,12 @@ class Sequential(Feature):
     ) -> list[Item]:
         items = [self._worded("has", motif) for motif in choose_motifs(values, labels, weights)]
         return [*items, self.item("missing")] if items and not values.lengths.all() else items
+
+    def telling_items(self, values: Sequences, labels: np.ndarray, weights: np.ndarray) -> dict[Item, float]:
+        """Those that the labels choose, each with its share among all that they could have chosen."""
+        motifs = choose_motifs(values, labels, weights, with_common=False)
+        items = [self._worded("has", motif) for motif in motifs]
+        return dict(zip(items, chances(motifs, values, weights), strict=True))
 
     def item(self, test: str, value: str | None = None, **bounds: float) -> Item:
         return Item(self.name, test) if test == "missing" else self._worded(test, self._motif(str(value)))

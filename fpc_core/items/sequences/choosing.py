@@ -23,9 +23,13 @@ _LEAST_SUPPORT, _MOST_SUPPORT = 0.01, 0.95
 _SAMPLE_EVENTS, _SAMPLE_ROWS = 1_000_000, 200  # Motifs are sought in the larger of these.
 _MAX_WORK = 100_000_000  # In events read, not seconds, so that every run stops at the same place.
 _RIVALS = 20_000  # How many motifs are taken to have had their chance.
+# After each event of a motif written at random: the chance of each distance to the next, and of its end.
+_GOES_ON, _ENDS = {0: 0.02, 1: 0.6, 2: 0.06, LATER: 0.12}, 0.2
 
 
-def choose_motifs(sequences: Sequences, labels: np.ndarray | None, weights: np.ndarray | None) -> list[Motif]:
+def choose_motifs(
+    sequences: Sequences, labels: np.ndarray | None, weights: np.ndarray | None, with_common: bool = True
+) -> list[Motif]:
     labels = np.zeros(len(sequences), np.int64) if labels is None else labels
     weights = np.ones(len(sequences)) if weights is None else as_counts(weights)
     are_windows = _are_windows(sequences)
@@ -39,13 +43,27 @@ def choose_motifs(sequences: Sequences, labels: np.ndarray | None, weights: np.n
     found = [*_placed(sequences, labels, weights, need)]
     if are_windows:
         return found
-    found += [*_common(sequences, weights, need), *_repeated(sequences, weights, need)]
+    if with_common:
+        found += [*_common(sequences, weights, need), *_repeated(sequences, weights, need)]
     if len(needs) > 1:
         found += [
             *_telling(sequences, labels, weights, needs, False),
             *_telling(sequences, labels, weights, needs, True),
         ]
     return list(dict.fromkeys(found))
+
+
+def chances(motifs: list[Motif], sequences: Sequences, weights: np.ndarray) -> Iterator[float]:
+    """Of writing each motif at random, with events as common as in these rows.
+
+    Over all runs, orders and places that a gain could choose, they sum to 1 at most.
+    """
+    uses = np.bincount(sequences.events, weights[sequences.rows])
+    shares, n_places = uses / uses.sum(), 2 * sequences.lengths.max()
+    for motif in motifs:
+        events = shares[[sequences.id_of(event) for event in motif.events]].prod()
+        shape = _ENDS * np.prod([_GOES_ON[distance] for distance in motif.distances[1:]])
+        yield float(events * (0.8 * shape if motif.place is None else 0.2 / n_places))
 
 
 def _are_windows(sequences: Sequences) -> bool:
