@@ -32,6 +32,7 @@ class Cells:
     # Columns whose values the format settles, as ARFF does by a date's layout. `frame` has them as written.
     values: dict[str, pd.Series] = field(default_factory=dict)
     roles: dict[str, str] = field(default_factory=dict)  # Those that the format lays down.
+    times: dict[str, Any] | None = None  # For an event log, the fields of `Notation` that its times have.
     # Where a table was cut out of a grid, the grid's row and column for each of its own.
     origin: tuple[np.ndarray, np.ndarray] | None = None
     # Every column of `frame` again, or none. Taking thousands of them out of a frame is slow.

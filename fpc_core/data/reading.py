@@ -155,10 +155,22 @@ def read_bytes(data: bytes, name: str, options: Options) -> Table:
     if options.basket or options.item:
         cells = gather_baskets(cells, options)
     elif options.case or options.step or options.time or (is_open and guess_event_log(cells, options)):
-        cells = gather_cases(cells, options)
+        return cases_of(cells, options)
     elif is_open or options.window or options.format == "residues":
         cells = as_windows(cells, options)
     return _typed(cells, options)
+
+
+def cases_of(lines: Cells, options: Options) -> Table:
+    """An event log's table, which tells a model how its times were read."""
+    as_given = replace(options, notes=[])
+    cases, is_unclear = gather_cases(lines, options)
+    table = _typed(cases, options)
+    known = TableNotation.of(table.frame)
+    frame = replace(known, file=known.file | {"times": cases.times}).attach(table.frame)
+    return replace(
+        table, frame=frame, lines=(lines, as_given) if is_unclear and not options.trained else None
+    )
 
 
 def table_of(frame: pd.DataFrame) -> Table:

@@ -38,6 +38,8 @@ class Table:
         Columns that the file itself marks as no features.
     settled : tuple of str
         Columns whose values the format lays down, where their text alone would not tell.
+    lines : tuple or None
+        For a model's use: an event log before it was gathered, if its times can be read in two ways.
     """
 
     frame: pd.DataFrame
@@ -48,6 +50,7 @@ class Table:
     options: dict[str, Any] = field(default_factory=dict)
     ignored: tuple[str, ...] = ()
     settled: tuple[str, ...] = ()
+    lines: tuple[Any, Any] | None = None
 
     def __repr__(self) -> str:
         rows, columns = self.frame.shape

@@ -23,7 +23,7 @@ from fpc_core.learners.training import Rows, class_weights, unweighted
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
 from fpc_core.models.reasons import reasons
-from fpc_core.models.scoring.new_rows import NewRows, cells_of, new_items
+from fpc_core.models.scoring.new_rows import NewRows, as_cases, cells_of, new_items
 from fpc_core.models.scoring.profile import Profile
 from fpc_core.patterns.mining import checked_weights
 from fpc_core.settings.checks import check_between, check_whole
@@ -109,7 +109,7 @@ class TableClassifier(ClassifierMixin, TableEstimator):
         """The one way in for rows to score: a `Table`, a DataFrame or an array."""
         check_is_fitted(self)
         given, strangers = dict[str, Any](), list[str]()
-        if isinstance(X, Table):
+        if isinstance(X := as_cases(X, self.reading_), Table):
             seen = [*self.columns_, *self.reading_.get("unused_items", ()), self.target_ or ""]
             strangers = new_items(X, seen)
             X, given = cells_of(X, self.vocabulary_)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fpc_core.data.parsing.date_text import MONTHS
-from fpc_core.data.parsing.notation import TableNotation
+from fpc_core.data.parsing.notation import Notation, TableNotation
 from fpc_core.data.parsing.values import spread, stored_dates, stored_numbers
 from fpc_core.data.parsing.written import Written, pass_for_months, to_dates, to_numbers
 
@@ -20,10 +20,11 @@ _QUARTER = (
 _YEAR_AND_PART = r"\D*(?P<year>\d{4})\D+(?P<part>\d{1,3})\D*", r"\D*(?P<part>\d{1,3})\D+(?P<year>\d{4})\D*"
 
 
-def time_order(column: pd.Series) -> np.ndarray:
+def time_order(column: pd.Series, notation: Notation | None = None) -> np.ndarray:
     """Return numbers that rise with time, and NaN where a cell is missing or tells no time.
 
-    Dates and times give seconds since 1970, in UTC where they have a zone.
+    Dates and times give seconds since 1970, in UTC where they have a zone. A `notation` stops all guessing
+    of the decimal mark and of the day's place.
 
     >>> time_order(pd.Series(["11/2022", "01.2023", "2022Q3", "Dec-22", "2023-W51"])).argsort().tolist()
     [2, 0, 3, 1, 4]
@@ -36,16 +37,16 @@ def time_order(column: pd.Series) -> np.ndarray:
         return _months_in_order(to_numbers(column))
     written = Written(column, TableNotation.of(column).column(str(column.name)).missing)
     wanted, readings = written.for_rows(written.solid), []
-    for reading in _readings(column, written):
+    for reading in _readings(column, written, notation):
         if not np.isnan(reading[wanted]).any():
             return reading
         readings.append(reading)
     return min(readings, key=lambda reading: np.isnan(reading).sum())
 
 
-def _readings(column: pd.Series, written: Written) -> Iterator[np.ndarray]:
-    yield _months_in_order(to_numbers(column))
-    yield _seconds(to_dates(column))
+def _readings(column: pd.Series, written: Written, notation: Notation | None) -> Iterator[np.ndarray]:
+    yield _months_in_order(to_numbers(column, notation))
+    yield _seconds(to_dates(column, notation))
     texts = written.texts.str.lower().where(written.solid, "")
     yield spread(_seconds(to_dates("2000-01-01 " + texts)), written.codes)  # Times of day: 3:15 pm.
     yield spread(texts.str.rstrip(".").map(_NAMES).to_numpy(float), written.codes)

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,8 +14,9 @@ from fpc_core.data.cells import Cells
 from fpc_core.data.formats.long_baskets import agreed_lines, cell_names, gather_lines, named_column
 from fpc_core.data.options import Options
 from fpc_core.data.overrides import remedy
-from fpc_core.data.parsing.notation import MISSING, TableNotation
+from fpc_core.data.parsing.notation import MISSING, Notation
 from fpc_core.data.parsing.time_order import time_order
+from fpc_core.data.parsing.written import Written
 from fpc_core.data.sequences.steps import AWKWARD, THEN, WITH
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
@@ -52,14 +54,21 @@ def guess_event_log(lines: Cells, options: Options) -> bool:
     return True
 
 
-def gather_cases(lines: Cells, options: Options) -> Cells:
-    """Return a row for each case: the columns that its lines agree on, and its steps in order of time."""
+def gather_cases(lines: Cells, options: Options) -> tuple[Cells, bool]:
+    """Return a row for each case: the columns that its lines agree on, and its steps in order of time.
+
+    Then whether the times can be read in two ways.
+    """
     step = options.step = named_column(lines, "step", options)
     time = options.time = options.time and named_column(lines, "time", options)
     cases, frame, rows = gather_lines(lines, "case", [step, *filter(None, [time])], options)
     names = cell_names(frame[step], MISSING if options.missing is None else options.missing)
     order = np.flatnonzero(names.notna())
-    times = order if time is None else _times(lines, frame.index[order], options)
+    times, is_unclear = order, False
+    if time is not None:
+        column = lines.values.get(time, lines.frame[time]).loc[frame.index[order]].rename(time)
+        cases.times, is_unclear = _notation(column, options)
+        times = _times(column, cases.times, options)
     by_time = np.lexsort((times, rows[order]))
     owners, times = rows[order[by_time]], times[by_time]
     is_tied = np.append(False, (np.diff(owners) == 0) & (np.diff(times) == 0))[: len(owners)]
@@ -78,17 +87,34 @@ def gather_cases(lines: Cells, options: Options) -> Cells:
         frame=pd.concat([cases.frame.iloc[:, :1], sequence, cases.frame.iloc[:, 1:]], axis=1),
         types=cases.types | {step: "category"},
         roles={step: "sequence"},
-    )
+    ), is_unclear
 
 
-def _times(lines: Cells, kept: pd.Index, options: Options) -> np.ndarray:
-    name = str(options.time)
-    written = {own: value for own in ("day_first", "decimal") if (value := getattr(options, own)) is not None}
-    frame = TableNotation(shared=written).attach(
-        lines.values.get(name, lines.frame[name]).loc[kept].to_frame(name)
-    )
-    if (unread := np.isnan(times := time_order(frame[name]))).any():
-        cell = cell_names(frame[name]).fillna("").iloc[unread.argmax()]
+def _notation(times: pd.Series, options: Options) -> tuple[dict[str, Any], bool]:
+    """As the user says, or else as in training, so that no case is read by what other cases show."""
+    if times.dtype.kind in "iufmM":
+        return {}, False
+    written = Written(times, MISSING)
+    either_way = written.texts[written.dates.ambiguous]
+    if (fields := options.trained.get("times")) is None:
+        shown = written.date_notation(written.number_notation(Notation()))
+        day_first = bool(shown.day_first) if len(either_way) else shown.day_first
+        fields = {"day_first": day_first, "decimal": shown.decimal, "zone": shown.zone}
+    given = {own: value for own in ("day_first", "decimal") if (value := getattr(options, own)) is not None}
+    if len(either_way) and (fields | given).get("day_first") is None:
+        text = (
+            f"In {quote(times.name)}, {quote(either_way.iloc[0])} could have the day or the month first, "
+            "and the training log does not tell."
+        )
+        raise FPCError(Note("day_first", text, remedy("day_first", "Read the file with {} set.")))
+    return fields | given, bool(len(either_way) or written.numbers.ambiguous.any())
+
+
+def _times(column: pd.Series, fields: dict[str, Any], options: Options) -> np.ndarray:
+    name, stores_numbers = column.name, options.format in ("excel", "arff", "keel")
+    notation = Notation(stores_numbers=stores_numbers).changed(fields | {"zone": fields.get("zone") or "UTC"})
+    if (unread := np.isnan(times := time_order(column, notation))).any():
+        cell = cell_names(column).fillna("").iloc[unread.argmax()]
         text = f"{quote(name)} tells no time in {count(int(unread.sum()), 'line')}, such as {quote(cell)}."
         fix = remedy(
             ("case", "step", "time"), "Mend them, or set {} and {} without {} to keep the lines' order."

@@ -19,7 +19,7 @@ from fpc_core.items.recipe import Recipe
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.wording import listing, quote
-from fpc_core.models.scoring.new_rows import NewRows, cells_of
+from fpc_core.models.scoring.new_rows import NewRows, as_cases, cells_of
 
 
 def read_classes(
@@ -60,6 +60,7 @@ def read_test_table(
     notation = TableNotation.of(trained)
     roles = {name: role for name, role in notation.roles.items() if role != "ignored"}
     vocabulary = Vocabulary(learn_features(replace(notation, roles=roles).attach(trained), Recipe()), ())
+    X = as_cases(X, notation.file)
     X, given = cells_of(X, vocabulary) if isinstance(X, Table) else (X, {})
     whole, names = as_frame(X), list(trained)
     if by_name and hasattr(X, "columns"):

@@ -1,7 +1,7 @@
 """Rows to score, read as the model read its training rows."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import pandas as pd
 from fpc_core.data.cells import unescape
 from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.data.parsing.values import cell_text, distinct
+from fpc_core.data.reading import cases_of
 from fpc_core.data.table import Table, match_names
 from fpc_core.items.kinds.feature import Feature
 from fpc_core.items.vocabulary import Vocabulary
@@ -25,6 +26,16 @@ _SEE_UNSEEN = Remedy(
 )
 _LONGEST_CELL = 200
 _MOST_COUNTED = 5000
+
+
+def as_cases(rows: Any, reading: Mapping[str, Any]) -> Any:
+    """An event log as one row a case, with its times read as in training. `reading` is a model's."""
+    if not reading.get("case"):
+        return rows
+    if isinstance(rows, Table) and rows.lines:
+        lines, options = rows.lines
+        return cases_of(lines, replace(options, trained=dict(reading), notes=[]))
+    return rows
 
 
 def holds_baskets(table: Table) -> bool:

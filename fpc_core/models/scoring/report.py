@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.utils.validation import check_is_fitted
 
 from fpc_core.data.table import Table, match_names
 from fpc_core.items.inputs import as_frame
@@ -15,7 +16,7 @@ from fpc_core.messages.notes import Note
 from fpc_core.messages.wording import count, listing, quote
 from fpc_core.models.base import TableClassifier
 from fpc_core.models.scoring.labelled_rows import read_classes, unknown_classes
-from fpc_core.models.scoring.new_rows import NewRows, counted
+from fpc_core.models.scoring.new_rows import NewRows, as_cases, counted
 from fpc_core.models.scoring.profile import Drift
 from fpc_core.settings.metrics import METRICS, Scored, metric_focus
 
@@ -36,6 +37,8 @@ def score_report(model: Any, rows: Any, top: int = 3) -> ScoreReport:
         raise FPCError(
             f"predict_table needs one of this library's classifiers; got a {type(model).__name__}."
         )
+    check_is_fitted(model)
+    rows = as_cases(rows, model.reading_)
     original, new = rows.original if isinstance(rows, Table) else as_frame(rows), model.new_rows(rows)
     predicted, probabilities = model.decide(new.rows)
     added = {"prediction": model.classes_[predicted]}

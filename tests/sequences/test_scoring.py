@@ -1,0 +1,51 @@
+"""New sequences and event logs are read as the training rows were."""
+
+import pandas as pd
+import pytest
+
+from fpc_core import FPCError, RuleClassifier, load_model, predict_table, prepare, read_table, save_model
+from fpc_core.models.prediction import read_rows
+
+HEADER = "Case ID,Activity,Timestamp\n"
+
+
+def log_model(early, late):
+    """A case is ok if it is approved before it is paid."""
+    lines = [
+        (f"T{case}", step, time, "ok" if case % 2 else "bad")
+        for case in range(40)
+        for step, time in zip(["Approve", "Pay"][:: 1 if case % 2 else -1], (early, late), strict=True)
+    ]
+    log = pd.DataFrame(lines, columns=["Case ID", "Activity", "Timestamp", "outcome"])
+    data = prepare(read_table(log.to_csv(index=False).encode()))
+    return RuleClassifier().fit(data.X, data.y)
+
+
+@pytest.mark.parametrize(
+    ("trained", "approved", "paid", "other"),
+    [
+        (("13/01/2024", "02/02/2024"), "10/02/2024", "03/03/2024", "03/25/2024"),
+        (("01/02/2024", "02/01/2024"), "02/10/2024", "03/03/2024", "25/03/2024"),
+        (("0,5", "2,25"), '"1,250"', "3", "0.5"),
+    ],
+)
+def test_a_case_is_read_as_in_training_whatever_else_is_in_the_file(trained, approved, paid, other, tmp_path):
+    save_model(log_model(*trained), tmp_path / "model.json")
+    model, alone = load_model(tmp_path / "model.json"), f"{HEADER}A,Pay,{paid}\nA,Approve,{approved}\n"
+    for log in (alone.encode(), f"{alone}B,Pay,{other}\n".encode()):
+        for rows in (read_rows(model, log), read_table(log)):
+            assert predict_table(model, rows).loc[0, ["Activity", "prediction"]].tolist() == [
+                "Approve > Pay",
+                "ok",
+            ]
+            assert model.predict(rows)[0] == "ok"
+
+
+def test_an_order_that_training_does_not_tell_must_be_given():
+    model = log_model("2024-01-13", "2024-02-02")
+    log = f"{HEADER}A,Approve,10/02/2024\nA,Pay,03/03/2024\n".encode()
+    with pytest.raises(FPCError, match="day or the month first"):
+        read_rows(model, log)
+    for day_first, expected in ((True, "ok"), (False, "bad")):
+        assert model.predict(read_rows(model, log, day_first=day_first)).tolist() == [expected]
+        assert model.predict(read_table(log, day_first=day_first)).tolist() == [expected]
