@@ -1,5 +1,7 @@
 """New sequences and event logs are read as the training rows were."""
 
+import io
+
 import pandas as pd
 import pytest
 
@@ -49,3 +51,20 @@ def test_an_order_that_training_does_not_tell_must_be_given():
     for day_first, expected in ((True, "ok"), (False, "bad")):
         assert model.predict(read_rows(model, log, day_first=day_first)).tolist() == [expected]
         assert model.predict(read_table(log, day_first=day_first)).tolist() == [expected]
+
+
+def test_a_log_in_a_data_frame_gives_one_row_a_case():
+    model = log_model("13/01/2024", "02/02/2024")
+    log = f"{HEADER}7,Pay,03/03/2024\n8,Pay,01/03/2024\n7,Approve,10/02/2024\n8,Approve,02/03/2024\n".encode()
+    lines = pd.read_csv(io.BytesIO(log)).set_axis([5, 5, 2, 0])
+    dated = lines.assign(Timestamp=pd.to_datetime(lines["Timestamp"], dayfirst=True))
+    for rows in (lines, dated.rename(columns=str.lower), read_table(log, format="csv")):
+        assert predict_table(model, rows).iloc[:, 1:3].to_numpy().tolist() == [
+            ["Approve > Pay", "ok"],
+            ["Pay > Approve", "bad"],
+        ]
+        assert model.predict(rows).tolist() == ["ok", "bad"]
+    gathered = pd.DataFrame({"Case ID": [1, 2], "Activity": ["Approve > Pay", "Pay > Approve"]})
+    assert model.predict(gathered).tolist() == ["ok", "bad"]
+    with pytest.raises(FPCError, match="no column named “Timestamp”"):
+        predict_table(model, lines.drop(columns="Timestamp"))

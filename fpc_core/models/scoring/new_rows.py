@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fpc_core.data.cells import unescape
+from fpc_core.data.cells import Cells, pandas_frame, unescape
+from fpc_core.data.options import OPTIONS, Options
 from fpc_core.data.parsing.notation import TableNotation
 from fpc_core.data.parsing.values import cell_text, distinct
 from fpc_core.data.reading import cases_of
-from fpc_core.data.table import Table, match_names
+from fpc_core.data.table import Table, find_name, match_names
+from fpc_core.items.inputs import as_frame
 from fpc_core.items.kinds.feature import Feature
 from fpc_core.items.vocabulary import Vocabulary
 from fpc_core.learners.training import Rows
@@ -35,7 +37,23 @@ def as_cases(rows: Any, reading: Mapping[str, Any]) -> Any:
     if isinstance(rows, Table) and rows.lines:
         lines, options = rows.lines
         return cases_of(lines, replace(options, trained=dict(reading), notes=[]))
-    return rows
+    frame = rows.frame if isinstance(rows, Table) else pandas_frame(rows)
+    if not isinstance(frame, pd.DataFrame) or not _is_log(frame, reading):
+        return rows
+    frame, given = cells_of(rows, Vocabulary((), ())) if isinstance(rows, Table) else (as_frame(frame), {})
+    chosen = {name: reading.get(name) for name in ("case", "step", "time")}
+    chosen |= {name: value for name, value in given.items() if name in OPTIONS}
+    return cases_of(Cells(frame.reset_index(drop=True)), Options(**chosen, trained=dict(reading)))
+
+
+def _is_log(frame: pd.DataFrame, reading: Mapping[str, Any]) -> bool:
+    """Whether it has a line for each step. Gathered cases have no times, and each is there once."""
+    case, step, time = (find_name(reading.get(own, ""), frame.columns) for own in ("case", "step", "time"))
+    if step is None or TableNotation.of(frame).roles.get(step) == "sequence":
+        return False
+    return bool(reading.get("time") and time) or (
+        case is not None and frame[case].dropna().duplicated().any()
+    )
 
 
 def holds_baskets(table: Table) -> bool:
