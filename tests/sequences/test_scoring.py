@@ -7,6 +7,7 @@ import pytest
 
 from fpc_core import FPCError, RuleClassifier, load_model, predict_table, prepare, read_table, save_model
 from fpc_core.models.prediction import read_rows
+from tests.sequences.test_files import strings
 
 HEADER = "Case ID,Activity,Timestamp\n"
 
@@ -68,3 +69,23 @@ def test_a_log_in_a_data_frame_gives_one_row_a_case():
     assert model.predict(gathered).tolist() == ["ok", "bad"]
     with pytest.raises(FPCError, match="no column named “Timestamp”"):
         predict_table(model, lines.drop(columns="Timestamp"))
+
+
+def test_a_letter_that_training_never_had_is_unseen(tmp_path):
+    chains = strings("ACGT", 12, n_rows=2100)
+    chains[1] = "N" + chains[1]  # Once, and in a row that a glance at the column skips.
+    X = pd.DataFrame({"dna": chains})
+    save_model(RuleClassifier().fit(X, X["dna"].str.contains("GAT")), tmp_path / "model.json")
+    new = pd.DataFrame({"dna": ["CCGATTACAGG", "ccgattacagg", "CCGATTACNGG", None, "CCGAUUACAGG"]})
+    unseen = predict_table(load_model(tmp_path / "model.json"), new)["unseen"]
+    assert unseen.tolist() == ["", "", "", "", "dna = CCGAUUACAGG"]
+
+
+@pytest.mark.parametrize(("n_own", "unseen"), [(2, "path = home > pay > new"), (60, "")])
+def test_a_new_step_is_unseen_unless_new_steps_are_normal(n_own, unseen):
+    paths = ["home > pay > faq", "pay > home > faq"] * 100
+    X = pd.DataFrame({"path": [path + f" > item {at}" * (at < n_own) for at, path in enumerate(paths)]})
+    model = RuleClassifier().fit(
+        prepare(X.assign(y=[0, 1] * 100), "y", roles={"path": "sequence"}).X, [0, 1] * 100
+    )
+    assert predict_table(model, pd.DataFrame({"path": ["home > pay > new"]}))["unseen"][0] == unseen

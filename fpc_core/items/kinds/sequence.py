@@ -11,6 +11,7 @@ from fpc_core.data.parsing.notation import Notation
 from fpc_core.data.sequences.guessing import separator_of
 from fpc_core.data.sequences.steps import LETTERS, THEN, WITH, Sequences
 from fpc_core.data.terms.cells import cell_texts
+from fpc_core.items.gain import as_counts
 from fpc_core.items.item import Item
 from fpc_core.items.kinds.feature import Feature, Weights
 from fpc_core.items.recipe import Recipe
@@ -21,7 +22,8 @@ from fpc_core.runtime.cancel import checkpoint
 from fpc_core.runtime.lazy import cached_property
 
 _GLANCE_ROWS = 2_000
-_MOST_EVENTS = 200
+_MOST_EVENTS, _LARGEST_ALPHABET = 200, 1_000
+_NEW_EVENTS_A_ROW = 0.05
 _MOST_MARKED = 3
 _SHOWN_LETTERS, _SHOWN_STEPS = 80, 12  # Of a longer sequence, only what is near a match is shown.
 _BLOCK_CELLS = 2**24
@@ -29,7 +31,10 @@ _BLOCK_CELLS = 2**24
 
 @dataclass(frozen=True)
 class Sequential(Feature):
-    """`read` gives `Sequences`, and an item's value is the text of a `Motif`. `events` are the commonest."""
+    """`read` gives `Sequences`, and an item's value is the text of a `Motif`. `events` are the commonest.
+
+    The `alphabet` has all of training's events, unless new rows are likely to bring more.
+    """
 
     kind = "sequence"
     role = "sequence"
@@ -37,6 +42,7 @@ class Sequential(Feature):
 
     separator: str = LETTERS
     events: tuple[str, ...] = ()
+    alphabet: tuple[str, ...] = ()
 
     @classmethod
     def learn(
@@ -47,7 +53,8 @@ class Sequential(Feature):
         found = bare.read(glance)
         uses = np.bincount(found.events, minlength=len(found.names))
         commonest = np.argsort(-uses, kind="stable")[: min(_MOST_EVENTS, np.count_nonzero(uses > 1))]
-        return [replace(bare, events=tuple(found.names[at] for at in commonest))]
+        alphabet = _alphabet(bare.read(column), weights) if len(found.names) <= _LARGEST_ALPHABET else ()
+        return [replace(bare, events=tuple(found.names[at] for at in commonest), alphabet=alphabet)]
 
     def read(self, column: pd.Series) -> Sequences:
         texts = cell_texts(column, self.notation.missing)
@@ -101,10 +108,10 @@ class Sequential(Feature):
         return block
 
     def doubts(self, column: pd.Series) -> np.ndarray:
-        """New steps are normal. A sequence that is mostly of new ones is not."""
+        """Without an alphabet new steps are normal, but a sequence that is mostly of new ones is not."""
         values = self.read(column)
-        is_known = np.isin(values.events, [values.id_of(name) for name in self.events])
-        least = 0.5 if len(self.events) < _MOST_EVENTS else 1e-9
+        is_known = np.isin(values.events, [values.id_of(name) for name in self.alphabet or self.events])
+        least = 1 if self.alphabet else 0.5 if len(self.events) < _MOST_EVENTS else 1e-9
         return np.bincount(values.rows, is_known, len(values)) < least * np.diff(values.starts)
 
     def as_numbers(self, column: pd.Series) -> np.ndarray:
@@ -145,3 +152,11 @@ class Sequential(Feature):
             )
             parts.append(f"«{text}»" if is_marked else text)
         return joint.join(parts)
+
+
+def _alphabet(values: Sequences, weights: Weights) -> tuple[str, ...]:
+    """By Good and Turing, new rows bring new events as often as these had events that occur once."""
+    weights = np.ones(len(values)) if weights is None else as_counts(weights)
+    uses = np.bincount(values.events, weights[values.rows])
+    is_open = np.count_nonzero((uses > 0) & (uses < 2)) > _NEW_EVENTS_A_ROW * weights.sum()
+    return () if is_open or len(uses) > _LARGEST_ALPHABET else tuple(compress(values.names, uses))
