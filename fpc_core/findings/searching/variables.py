@@ -161,8 +161,8 @@ class Term(Variable):
         return self.feature.item("lacks", self.present.value) if bins == 1 else self.present
 
     def _runs(self) -> Iterator[Option]:
-        sides = (1, 0) if self.tries_absence else (1,)
-        return ((side, side + 1, self.share / len(sides)) for side in sides)
+        absent = self.share / 3 * self.tries_absence  # The smaller part, so that presence wins a tie.
+        return iter([(1, 2, self.share - absent), *[(0, 1, absent)] * self.tries_absence])
 
 
 def round_cuts(distinct: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
