@@ -41,7 +41,7 @@ def as_cases(rows: Any, reading: Mapping[str, Any]) -> Any:
     if not isinstance(frame, pd.DataFrame) or not _is_log(frame, reading):
         return rows
     frame, given = cells_of(rows, Vocabulary((), ())) if isinstance(rows, Table) else (as_frame(frame), {})
-    chosen = {name: reading.get(name) for name in ("case", "step", "time")}
+    chosen: dict[str, Any] = {name: reading.get(name) for name in ("case", "step", "time")}
     chosen |= {name: value for name, value in given.items() if name in OPTIONS}
     return cases_of(Cells(frame.reset_index(drop=True)), Options(**chosen, trained=dict(reading)))
 
