@@ -31,6 +31,19 @@ def test_a_rate_gets_fisher_s_test_and_wilson_s_interval():
         assert own.level(group)[2:] == pytest.approx(interval, abs=1e-6)
 
 
+def test_a_skewed_mean_s_interval_covers_and_one_outlier_does_not_blow_it_up():
+    rng, everything = np.random.default_rng(0), np.ones(100, bool)
+    sample = evidence_for(np.zeros(100)).sample
+
+    def level(values):
+        return Evidence(sample, values, 1, sample.strata).level(everything)
+
+    levels = [level(rng.lognormal(size=100)) for _ in range(1000)]
+    assert np.mean([own.low < math.exp(0.5) < own.high for own in levels]) > 0.92
+    values = np.append(rng.normal(5.7, 2, 99), 44.5)
+    assert level(values).high < values.mean() + 5 * values.std() / 10
+
+
 def test_within_strata_it_is_the_test_of_mantel_and_haenszel():
     """R's mantelhaen.test(UCBAdmissions) gives χ² = 1.4269 and p = 0.2323, two-sided."""
     own = evidence_for(BERKELEY["Admit"] == "Admitted", BERKELEY[["Dept", "Freq"]], ["Dept"], counts="Freq")
