@@ -48,7 +48,8 @@ with st.container():
         if data:
             with balance:
                 st.subheader("Classes", anchor=False)
-                show.chart(figures.class_balance(data.y), "balance")
+                counts = found.study.whole.weights if found.study else None
+                show.chart(figures.class_balance(data.y, counts), "balance")
         column = data_panels.role_choice(columns)
         if found.study and column.role == "numeric":
             data_panels.cuts(workspace(), column.name)

@@ -14,15 +14,15 @@ from fpc_core.figures.style import class_colour, figure, literal, named_axis
 from fpc_core.items.inputs import encode_labels
 
 
-def class_balance(y: Any) -> go.Figure:
-    """The rows in each class."""
+def class_balance(y: Any, counts: np.ndarray | None = None) -> go.Figure:
+    """The rows in each class. `counts` are the rows that each line stands for."""
     classes, labels = encode_labels(y, len(y))
     order = class_order(classes)
-    classes, sizes = classes[order], np.bincount(labels)[order]
+    classes, sizes = classes[order], np.bincount(labels, counts).astype(np.int64)[order]
     bars = {
         "type": "bar",
         "y": sizes,
-        "text": [f"{size:,}<br>{size / len(labels):.0%}" for size in sizes],
+        "text": [f"{size:,}<br>{size / sizes.sum():.0%}" for size in sizes],
         "textposition": "outside" if len(sizes) <= 10 else "none",
         "constraintext": "none",
         "cliponaxis": False,
@@ -33,11 +33,13 @@ def class_balance(y: Any) -> go.Figure:
     return figure([bars], named_axis(classes, 20, title="Class"), {"title": "Rows"}, height=280)
 
 
-def column_histogram(column: pd.Series, y: Any, cuts: Sequence[float] = ()) -> go.Figure:
+def column_histogram(
+    column: pd.Series, y: Any, cuts: Sequence[float] = (), counts: np.ndarray | None = None
+) -> go.Figure:
     """A numeric column by class, with a line at each cut."""
     classes, labels = encode_labels(y, len(column))
     values = to_numbers(column)
-    known = np.isfinite(values)
+    known, sizes = np.isfinite(values), 1 if counts is None else counts
     distinct = np.unique(values[known])
     edges = np.histogram_bin_edges(distinct.clip(-1e150, 1e150), 40)
     if len(distinct) and (distinct % 1 == 0).all() and np.ptp(distinct) <= 100 and abs(distinct).max() < 1e12:
@@ -46,7 +48,7 @@ def column_histogram(column: pd.Series, y: Any, cuts: Sequence[float] = ()) -> g
         {
             "type": "bar",
             "x": (edges[:-1] + edges[1:]) / 2,
-            "y": np.histogram(values[known & (labels == at)], edges)[0],
+            "y": np.histogram(values[known], edges, weights=(sizes * (labels == at))[known])[0],
             "name": literal(classes[at], 24),
             "marker": {"color": class_colour(at)},
         }

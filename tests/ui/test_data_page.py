@@ -1,9 +1,11 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from fpc_core.settings.learning import Settings
-from tests.ui.app import drop, named, open_page, press, put, with_table
+from tests.ui.app import drop, named, open_page, press, put, with_table, words
 
 
 def loaded(app):
@@ -87,3 +89,15 @@ def test_a_choice_about_one_table_never_reaches_the_next():
     named(app.selectbox, "Role").set_value("ignored")
     view = put(app, "selectbox", "Data", "wine").session_state["view"]
     assert (view.data, view.table.roles) == ("wine", None)
+
+
+def test_counts_are_charted_as_rows_and_can_be_turned_off_and_on():
+    def shares(app):
+        return json.loads(app.get("plotly_chart")[0].proto.spec)["data"][0]["text"]
+
+    app = with_table(
+        pd.DataFrame({"sex": list("ffmm"), "Freq": [10, 30, 20, 40], "ill": list("ynyn")}), target="ill"
+    )
+    assert shares(app) == ["70<br>70%", "30<br>30%"] and "it gives the counts" in words(app)
+    assert shares(press(app, "Count each line once")) == ["2<br>50%"] * 2
+    assert shares(press(app, "Use the counts")) == ["70<br>70%", "30<br>30%"]

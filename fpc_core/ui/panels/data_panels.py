@@ -1,5 +1,7 @@
 """The Data page's columns: the role of each, and the cuts in a number."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -31,7 +33,12 @@ _MOST_LISTED = 300
 
 def columns_of(found: Loaded, table: Table) -> list[Column]:
     if found.data:
-        return list(found.data.columns)
+        named = found.study.split_columns._asdict() if found.study else {}
+        aside = {named.get(use): f"it gives the {use}" for use in ("groups", "counts")}
+        return [
+            replace(own, role="ignored", reason=aside[own.name]) if own.name in aside else own
+            for own in found.data.columns
+        ]
     columns = []  # The roles may be what stands in the way.
     for name, cells in table.frame.items():
         own = (in_force().table.roles or {}).get(str(name))
@@ -105,7 +112,8 @@ def cuts(work: OpenWorkspace, name: str) -> None:
     else:
         drawn = list(own)
         caption = "Your cuts are the same in every fold. If you placed them by the classes, they flatter."
-    show.chart(figures.column_histogram(work.data.X[name], work.data.y, drawn), "histogram")
+    histogram = figures.column_histogram(work.data.X[name], work.data.y, drawn, work.study.whole.weights)
+    show.chart(histogram, "histogram")
     st.caption(caption)
 
 

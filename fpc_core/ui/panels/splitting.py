@@ -16,6 +16,10 @@ from fpc_core.ui.state.controls import button, complaint, control, file_drop
 from fpc_core.ui.state.workspace import TEST, Loaded, loaded
 
 _DECLARED = SplitSettings.declared()
+_WHILE_OFF = {
+    "groups": ("Rows are shuffled one by one, so repeated people or copies flatter.", "Keep them together"),
+    "counts": ("Each line counts once.", "Use the counts"),
+}
 
 
 def offers(found: Loaded) -> None:
@@ -33,6 +37,13 @@ def offers(found: Loaded) -> None:
                 label = "Shuffle rows instead" if name == "groups" else "Count each line once"
                 button(
                     label, "offer", partial(_choose, **{name: off}), type="tertiary", icon=":material/undo:"
+                )
+    for name, (said, label) in _WHILE_OFF.items():
+        if work.split_columns().get(name) is False:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.caption(said, width="content")
+                button(
+                    label, "offer", partial(_choose, **{name: None}), type="tertiary", icon=":material/redo:"
                 )
     complaint("offer")
 
