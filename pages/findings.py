@@ -3,6 +3,8 @@
 import streamlit as st
 
 from fpc_core.figures.findings import FINDING_STYLE
+from fpc_core.messages.notes import find_note
+from fpc_core.ui import text
 from fpc_core.ui.panels import finding_choice, finding_panels, question_panels
 from fpc_core.ui.state.controls import control
 from fpc_core.ui.state.view import parameter, set_parameters
@@ -31,6 +33,8 @@ with top:
         label_visibility="collapsed",
         required=True,
     )
+if asked.kind == "class" and (giveaway := find_note(work.warnings, "giveaway")):
+    text.warning(giveaway)
 if question == "columns":
     question_panels.columns(work)
 elif question == "patterns":

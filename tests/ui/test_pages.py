@@ -76,3 +76,13 @@ def test_compares_verdict_names_a_column_that_gives_the_answer_away():
     )
     app = with_table(table, "compare", without=",".join(METHODS), folds="2")
     assert any("“closed” all but gives the answer away. Without it" in own.value for own in app.warning)
+    assert "given away by “closed”" in go_to(app, "findings").warning[0].value
+
+
+def test_findings_take_a_target_with_many_numbers_as_a_number():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"wage": rng.normal(size=200).round(3), "sex": rng.choice(["f", "m"], 200)})
+    app = put(
+        with_table(table.assign(union=rng.choice(["y", "n"], 200)), "findings"), "selectbox", "Target", "wage"
+    )
+    assert named(app.selectbox, "Findings about").value == "mean:wage"

@@ -27,6 +27,7 @@ from fpc_core.ui.state.view import (
     look_at,
     open_data,
     opening_view,
+    set_parameters,
     turn_to,
     with_settings_of,
 )
@@ -59,11 +60,12 @@ def choose_target(name: str) -> None:
         return
     if found.data and found.opened:
         splits[found.data.target] = found.opened.workspace.table.target_cuts
-    cells, cuts = found.table.frame[name], splits.get(name)
+    cells, cuts, about = found.table.frame[name], splits.get(name), None
     view = current().choosing(TableSettings(), target=name, target_cuts=cuts)
     if natural_role(cells) == "numeric" and load_view(view).problem:
-        cuts = tuple(suggest_target_cuts(cells))
+        cuts, about = tuple(suggest_target_cuts(cells)), f"mean:{name}"  # Findings need no classes.
     try_choosing(TableSettings(), target=name, target_cuts=cuts)
+    set_parameters(about=about)
 
 
 def take_test_table(file: Source) -> None:
