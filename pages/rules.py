@@ -42,7 +42,7 @@ text.notes([how] * bool(own) + [*found.notes])
 if answer.is_final:
     rules.one_row(found, work)
 
-st.subheader(f"{count(len(found.rules) - 1, 'rule')}, in order, and a default", anchor=False)
+st.subheader(f"{count(len(found.rules) - 1, 'rule')} and a default", anchor=False)
 st.caption(found.head.method)
 show.table(
     found.rules.head(show.MAX_TABLE_ROWS),

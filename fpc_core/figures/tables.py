@@ -57,7 +57,7 @@ HEADINGS = {
     "low": _share("From", "The 95% interval."),
     "high": _share("To", "The 95% interval."),
     "balanced_accuracy": _share("Balanced", "Balanced accuracy: the mean of the classes' recall."),
-    "published": _share("Published"),
+    "published": _share("Published accuracy"),
     "size": Heading("Size", "Features, rules or leaves, averaged over the folds.", 0),
     "step": Heading("Step"),
     "rules": Heading("Rules left", digits=0),

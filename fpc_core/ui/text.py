@@ -7,7 +7,10 @@ import streamlit as st
 
 from fpc_core.messages.notes import is_warning, worded
 
-_MARKUP = re.compile(r"[*_`\[\]<>$~\\|#@&^{}]|:.|--|www\.|(?i:\((?:[cpr]|tm)\))|=>|\+-")
+# Between two letters an underscore marks nothing.
+_MARKUP = re.compile(
+    r"(?<![a-zA-Z0-9])_|_(?![a-zA-Z0-9])|[*`\[\]<>$~\\|#@&^{}]|:.|--|www\.|(?i:\((?:[cpr]|tm)\))|=>|\+-"
+)
 
 
 def literal(message: object) -> str:

@@ -103,7 +103,7 @@ def _score_text(result: "Comparison", wanted: ThresholdSettings) -> str:
         metric, (own, guess) = METRICS[name], result.intervals(name).itertuples()
         title = metric.title + " without the line" * (has_line and not metric.needs_probabilities)
         score, low, high = map(metric.text, (own.score, own.low, own.high))
-        beside = f" Always guessing the commonest class gets {metric.text(guess.score)}." * (
+        beside = f" Guessing the commonest training class gets {metric.text(guess.score)}." * (
             name == "accuracy"
         )
         lines.append(f"{title}: {score} (95% interval {low} to {high}).{beside}")

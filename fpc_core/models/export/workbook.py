@@ -80,8 +80,7 @@ def card_formulas(model: Any) -> tuple[list[tuple[str, str]], list[str]]:
     """
     check_fitted(model)
     if not isinstance(model, ScorecardClassifier):
-        name = type(model).__name__
-        raise FPCError(f"Only a scorecard becomes a workbook, and this is a {name}. Export it as SQL.")
+        raise FPCError("Only a scorecard becomes a workbook, and this model is of another kind.")
     if len(model.classes_) > _MOST_CLASSES:
         raise FPCError(f"A workbook can choose among {_MOST_CLASSES} classes at most. Use SQL.")
     say = Formulas(model.needed_columns())

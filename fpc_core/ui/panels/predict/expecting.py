@@ -83,8 +83,8 @@ def summary(found: Expected, wanted: ThresholdSettings | None, threshold: float 
     else:
         guess = found.guess.metric.text(found.guess.value)
         parts.append(
-            f"{'It gets' if parts else 'Expect'} {_with_interval(found.accuracy)} right; always guessing the "
-            f"commonest class gets {guess}."
+            f"{'It gets' if parts else 'Expect'} {_with_interval(found.accuracy)} right; guessing the "
+            f"commonest training class gets {guess}."
         )
     if found.unrestricted:
         parts.append("The model was changed after looking, so this may be too high.")
