@@ -159,6 +159,14 @@ def test_rows_that_lie_close_for_few_causes_are_no_near_copies(n_causes):
         assert Study(X, causes[:, 0] > 0).whole.split.is_shuffled
 
 
+@pytest.mark.parametrize(("n_subjects", "n_rows", "noise"), [(12, 10, 0.02), (30, 40, 0.02), (150, 5, 0.12)])
+def test_few_large_or_loose_sets_of_near_copies_are_found(n_subjects, n_rows, noise):
+    rng, who = np.random.default_rng(0), np.arange(n_subjects * n_rows) % n_subjects
+    X = rng.normal(size=(n_subjects, 8))[who] + rng.normal(0, noise, (len(who), 8))
+    groups = pd.Series(Study(X, who % 2).whole.split.groups)
+    assert groups.nunique() > 0.9 * n_subjects and groups.groupby(who).nunique().mean() < 1.02
+
+
 def test_tight_classes_are_no_near_copies():
     rng, person = np.random.default_rng(0), np.arange(400) % 40
     photos = rng.normal(size=(40, 10))[person] + rng.normal(0, 0.05, (400, 10))

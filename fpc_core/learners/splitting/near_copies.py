@@ -7,12 +7,13 @@ from fpc_core.data.guessing.groups import used_columns
 from fpc_core.data.parsing.values import distinct
 from fpc_core.learners.splitting.copies import agree_on_class
 
-_FEWEST_ROWS, _MOST_ROWS = 50, 50_000
+_FEWEST_ROWS, _MOST_ROWS = 60, 50_000
 _FEWEST_COLUMNS, _MOST_COLUMNS = 4, 30
-_TRIED, _LARGEST_GROUP = 48, 20
-_TREE_COLUMNS = 8  # With more, a k-d tree is as slow as trying every pair.
-_GROUPS_A_CLASS = 8  # Fewer are the clusters that make up the classes.
-_GAP = 3  # The next row is so many times as far as a row's near-copies.
+_TRIED, _LARGEST_GROUP = 48, 50
+_TREE_COLUMNS, _LINKS = 8, 20  # With more columns, a k-d tree is as slow as trying every pair.
+_GROUPS_A_CLASS = 5  # Fewer are the clusters that make up the classes.
+# How many times as far the next row is as a row's 1, 2, 3… near-copies. Few are sooner close by chance.
+_GAPS = np.array([4, 3, 3] + [2] * (_LARGEST_GROUP - 4))
 _STEADY = 0.6  # How much neighbours differ in a column, as a share of how much any two rows do.
 
 
@@ -74,7 +75,7 @@ def _radius(ranks: np.ndarray) -> float:
         nearest, distances = _neighbours(ranks, row)
         # Rows that are equal by nature have neighbours that differ in only a cell or two.
         is_apart = (ranks[:, nearest[1:]] != ranks[:, row, None]).sum(axis=0) >= _FEWEST_COLUMNS
-        radii += (distances[1:][is_apart & (distances[1:] > _GAP * distances[:-1])][-1:] / 2).tolist()
+        radii += (distances[1:][is_apart & (distances[1:] > _GAPS * distances[:-1])][-1:] / 2).tolist()
         if row >= 11 and 6 * len(radii) <= row:
             return 0
     return float(np.median(radii)) if 2 * len(radii) >= _TRIED else 0
@@ -86,7 +87,7 @@ def _within(points: np.ndarray, radius: float) -> np.ndarray:
     from scipy.spatial import KDTree
 
     size, some = len(points), points[:, :_TREE_COLUMNS]
-    near = KDTree(some).query(some, _LARGEST_GROUP, eps=1)[1].T
+    near = KDTree(some).query(some, _LINKS, eps=1)[1].T
     slots, rows = np.nonzero([np.abs(points - points[others]).sum(axis=1) <= radius for others in near])
     links = coo_array((np.ones(len(rows), bool), (rows, near[slots, rows])), (size, size))
     return connected_components(links, directed=False)[1].astype(np.int64)
