@@ -201,6 +201,12 @@ def test_a_version_1_model_reads_a_cell_without_its_neighbours(saved_again):
     assert first_rows[0] == first_rows[1] == first_rows[2]
 
 
+def test_a_file_holds_no_count_of_a_rare_value(tmp_path):
+    towns = pd.DataFrame({"town": ["Ayr"] * 30 + ["Ely"] * 28 + ["Rye"] * 2})
+    save_model(PatternClassifier().fit(towns, towns["town"] == "Ayr"), tmp_path / "model.json")
+    assert load_model(tmp_path / "model.json").profile_.spread.counts.tolist() == [30, 28, 0]  # 0 missing.
+
+
 def test_a_failed_write_keeps_the_earlier_file(tmp_path, monkeypatch):
     def full_disk(_):
         raise OSError(28, "No space left on device")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -22,7 +23,7 @@ _DECILES = Recipe(binning="frequency", n_bins=10, one_sided=True)
 _MOST_PROBES, _MOST_FEATURES, _MOST_HASHES = 50, 200, 1000
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _LEAST_DRIFT, _FALSE_ALARMS, _FEWEST_ROWS = 0.1, 0.01, 10
-_FEW_VALUES = 5
+_FEW_VALUES, _LEAST_COUNT = 5, 5
 _LOG_COINCIDENCE = -7  # About one table in a thousand.
 
 
@@ -56,7 +57,13 @@ class Spread:
             at: _probes(vocabulary.features[at], vocabulary.groups[at], frame)
             for at in used[:_MOST_FEATURES].tolist()
         }
-        return cls(probes, _counts(probes, vocabulary, frame), len(frame))
+        counts, tests = _counts(probes, vocabulary, frame), [(at, own) for at in probes for own in probes[at]]
+        # A value's count of a few would tell of single rows, and could show no drift.
+        is_kept = (counts >= _LEAST_COUNT) | np.array([own.test != "equals" for _, own in tests], bool)
+        kept: dict[int, list[Item]] = {at: [] for at in probes}
+        for at, item in compress(tests, is_kept):
+            kept[at].append(item)
+        return cls(kept, counts[is_kept], len(frame))
 
     def drifts(self, rows: Rows) -> list[Drift]:
         """A share has drifted if it moved by ten points, and by more than chance allows so many tests."""
