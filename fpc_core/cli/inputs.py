@@ -65,7 +65,8 @@ def chosen_workspace(options: Namespace, path: str | None = None, class_names: b
         saved = read_workspace(load_bytes(options.workspace))
         overruled = [name for names in _TOGETHER if flags.keys() & names for name in names]
         overruled += ["target", "target_cuts"] * ("target" in flags)
-        saved = _with_table(saved.with_texts(dict.fromkeys(overruled)), "reading", file.options)
+        classes = {name: flags[name] for name in ("target", "target_cuts", "focus") if name in flags}
+        saved = _with_table(saved.with_texts(dict.fromkeys(overruled) | classes), "reading", file.options)
         opened, notes = applied(opened.changed(saved))
         say(notes)
     wanted = _with_table(opened.wanted.with_texts(flags), "reading", file.options)

@@ -4,10 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+import pandas as pd
+
 from fpc_core.data.dataset import Dataset, prepare
 from fpc_core.data.source import Source
 from fpc_core.data.table import Table, column_name
 from fpc_core.items.inputs import with_roles
+from fpc_core.items.kinds.category import Category
 from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note, find_note
 from fpc_core.messages.wording import listing, quote
@@ -139,8 +142,16 @@ class OpenWorkspace:
     @cached_property
     def _judged(self) -> tuple[Judging, str]:
         judging = self.workspace.chosen(Judging())
-        is_known = judging.focus in self.study.whole.classes.tolist() or "focus" in self.insisted
-        return self.study.judging(judging if is_known else judging.replace(focus=None))
+        refused = judging.focus if "focus" in self.insisted else None
+        return self.study.judging(judging.replace(focus=self.focus or refused))
+
+    @cached_property
+    def focus(self) -> str | None:
+        """The chosen class of interest in the table's spelling, matched as scoring matches a category."""
+        classes = tuple(self.data.y.unique())
+        wanted = pd.Series([self.workspace.chosen(Judging()).focus], dtype=object)
+        at = Category("class", classes, len(classes)).read(wanted)[0]
+        return classes[at] if at >= 0 else None
 
     @property
     def judging(self) -> Judging:

@@ -12,6 +12,7 @@ from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note
 from fpc_core.messages.wording import listing, quote
 from fpc_core.models.choice import SAVED
+from fpc_core.settings.judging import Judging, ThresholdSettings
 from fpc_core.settings.learning import Settings
 from fpc_core.settings.table import TableSettings
 from fpc_core.settings.text import typed_form
@@ -94,7 +95,12 @@ def applied(saved: OpenWorkspace) -> tuple[OpenWorkspace, list[Note]]:
     if opened.absent:
         text = f"The table has no {listing(opened.absent)}, so the workspace's choices there are left out."
         notes.append(Note("absent", text, is_warning=True))
-    return opened.changed(opened.workspace), notes
+    workspace = opened.workspace
+    if (focus := workspace.chosen(Judging()).focus) and opened.focus is None:
+        text = f"The table has no class {quote(focus)}, so it and its threshold are left out."
+        notes.append(Note("absent", text, is_warning=True))
+        workspace = workspace.with_texts(dict.fromkeys(["focus", *ThresholdSettings.declared()]))
+    return opened.changed(workspace), notes
 
 
 def _with_table_found(saved: OpenWorkspace) -> OpenWorkspace:

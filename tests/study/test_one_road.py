@@ -158,6 +158,18 @@ def test_a_damaged_file_is_refused(change, message):
         read_workspace(json.dumps(json.loads(VERSION_1.read_text()) | change).encode())
 
 
+@pytest.mark.parametrize(("classes", "focus"), [(("YES", "no"), "YES"), (("left", "stayed"), None)])
+def test_a_threshold_follows_its_class_or_is_left_out_with_a_note(classes, focus):
+    table = pd.DataFrame({"x": np.arange(60) % 7, "y": np.repeat(classes, [40, 20])})
+    saved = Workspace(choices={"target": "y", "focus": "Yes", "threshold": "0.2"})
+    work, notes = applied(OpenWorkspace(saved, Source("june.csv", table.to_csv(index=False).encode())))
+    assert (work.judging.focus, work.workspace.chosen(ThresholdSettings()).threshold) == (
+        focus,
+        focus and 0.2,
+    )
+    assert ["no class “Yes”" in note for note in notes] == [True] * (focus is None)
+
+
 def test_every_choice_follows_its_column_into_another_spelling(fpc):
     shop().to_csv("june.csv", index=False, sep=";")
     assert "“town”" in fpc(f"fit june.csv --workspace {VERSION_1} -o model.json --no-score")[1]
