@@ -72,3 +72,23 @@ def test_back_returns_to_the_lesson_before(visit):
     expect(lessons.first).to_be_checked()
     page.go_forward()
     expect(lessons.nth(1)).to_be_checked()
+
+
+def test_a_button_to_another_page_is_one_step_and_back_leaves_the_address_alone(visit):
+    others = ",".join(name for name in METHODS if name != "tree")
+    page = visit(f"/compare?data=table-30-10-20-40&folds=2&method=tree&without={others}")
+    settle(act(page, page.get_by_role("tab", name="Errors").click))
+    before, n_steps = page.url, page.evaluate("history.length")
+    settle(act(page, page.get_by_role("button", name="Where does it go wrong?").click))
+    expect(page).to_have_url(re.compile("/findings.*about=method"))
+    after = page.url
+    assert page.evaluate("history.length") == n_steps + 1
+    # A wrong address can be put right by the next run, so every write counts.
+    page.evaluate("""() => {
+        window.written = [];
+        history.pushState = history.replaceState = (state, title, address) => written.push(address);
+    }""")
+    for step, address in [(page.go_back, before), (page.go_forward, after)] * 2:
+        assert settle(act(page, step)).url == address and page.evaluate("written") == []
+        shown = page.locator(".st-key-pages").get_by_role("link", name="Data").get_attribute("href")
+        assert ("about=" in shown) == (address == after)

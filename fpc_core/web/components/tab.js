@@ -92,6 +92,27 @@ function followFiles(tab) {
   };
 }
 
+/** The run that Streamlit asks for on Back must carry the step, or the server puts the old address back. */
+function tellSteps(tab) {
+  const tell = () => tab.setStateValue("step", `${Math.random()}`);
+  // Chromium calls the listeners of `popstate` in the order they came, so Streamlit's first. This event is earlier.
+  if (window.navigation)
+    window.navigation.addEventListener("currententrychange", (event) => event.navigationType === "traverse" && tell());
+  else listen("popstate", tell);
+}
+
+/** `st.switch_page` adds the new parameters to the history, then the new page. One click should be one step. */
+function joinSteps() {
+  const push = history.pushState.bind(history);
+  let hasPushed = false;
+  for (const type of ["click", "keydown", "popstate"]) listen(type, () => (hasPushed = false));
+  history.pushState = (state, title, address) => {
+    if (hasPushed && new URL(address, location.href).pathname !== location.pathname) history.replaceState(state, title, address);
+    else push(state, title, address);
+    hasPushed = true;
+  };
+}
+
 /** Ahead of Streamlit's own listeners. */
 function listen(type, listener) {
   window.addEventListener(type, listener, { capture: true });
@@ -103,7 +124,8 @@ export default function ({ data, setStateValue }) {
     holdClicks(tab);
     steadyCharts();
     followFiles(tab);
-    listen("popstate", () => tab.setStateValue("step", `${Math.random()}`));
+    tellSteps(tab);
+    joinSteps();
   }
   Object.assign(window.fpcTab, { data, setStateValue }).hasRun();
 }
