@@ -57,6 +57,8 @@ class Options:
     # For rows to score: the model's `reading_`, with its "columns".
     trained: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    # A workbook also has numbers as text, so its stored ones are written to be read alike under either mark.
+    pads_numbers: bool = False
 
     def __post_init__(self) -> None:
         if isinstance(self.format, str):
@@ -86,6 +88,11 @@ class Options:
         """The keys of the column names that the caller expects, which help to find the header."""
         names = (*self.types, *self.trained.get("columns", ()), *(getattr(self, name) for name in SHAPING))
         return {name_key(name) for name in names if isinstance(name, str)}
+
+    @property
+    def stores_numbers(self) -> bool:
+        """Whether every cell such as 1.234 is a stored number, whose point cannot be for thousands."""
+        return self.format in ("excel", "arff", "keel") and not self.pads_numbers
 
     def in_effect(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in OPTIONS}

@@ -23,7 +23,7 @@ from fpc_core.messages.notes import Note
 from fpc_core.messages.wording import listing, quote, row_list
 
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
-_COMMA_IN_NUMBER = re.compile(r"\d,\d")
+_MARK_IN_TEXT = re.compile(r"\d,\d|^[\s']*[+-]?[1-9]\d{0,2}\.\d{3}%?\s*$")
 
 
 def read_workbook(data: bytes, options: Options) -> Cells:
@@ -48,13 +48,13 @@ def read_workbook(data: bytes, options: Options) -> Cells:
         layout = read_layout(data, sheet.name)
         layout.merged += sheet.merged_cell_ranges or []
     options.sheet = sheet.name
-    commas = options.decimal == "," or any(
-        isinstance(cell, str) and _COMMA_IN_NUMBER.search(cell) for row in rows for cell in row
+    options.pads_numbers = padded = options.decimal == "," or any(
+        isinstance(cell, str) and _MARK_IN_TEXT.search(cell) for row in rows for cell in row
     )
-    texts = [[_text(cell, commas) for cell in row] for row in rows]
+    texts = [[_text(cell, padded) for cell in row] for row in rows]
     for row, column in layout.percentages:
         if row < len(rows) and column < len(rows[row]) and type(share := rows[row][column]) in (int, float):
-            texts[row][column] = _text(100 * cast(float, share), commas) + "%"
+            texts[row][column] = _text(100 * cast(float, share), padded) + "%"
     unmerged = CellArray.collect(_unmerged(texts, layout.merged)) if layout.merged else None
     cells = find_table(CellArray.collect(texts), options, unmerged=unmerged)
     options.notes += _layout_notes(layout, cells)
@@ -130,7 +130,7 @@ def _sheet_name(wanted: str | int, names: tuple[str, ...]) -> str:
     return name
 
 
-def _text(cell: object, beside_commas: bool) -> str:
+def _text(cell: object, padded: bool) -> str:
     if isinstance(cell, timedelta):
         minutes, seconds = divmod(round(abs(cell.total_seconds()), 3), 60)
         sign = "-" if cell < timedelta() else ""
@@ -138,5 +138,5 @@ def _text(cell: object, beside_commas: bool) -> str:
     if not isinstance(cell, float):
         return cell_text(cell)
     text = f"{cell:.15g}"  # A spreadsheet's own precision, which hides binary rounding.
-    # Beside numbers typed with decimal commas, a stored 1.234 would be taken for thousands.
-    return f"{text}0" if beside_commas and _LIKE_THOUSANDS.fullmatch(text) else text
+    # Beside numbers typed as text, such as 1,5 or 2.566, a stored 1.234 would be taken for thousands.
+    return f"{text}0" if padded and _LIKE_THOUSANDS.fullmatch(text) else text

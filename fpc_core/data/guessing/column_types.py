@@ -32,7 +32,6 @@ from fpc_core.messages.wording import count, listing, quote
 TYPING_NOTES = ("types", "missing", "decimal", "day_first", "merge_spellings", "zone")
 DECLARED = "declared"  # The type of categories that are never merged.
 
-_STORE_NUMBERS = ("excel", "arff", "keel")
 _REMEMBERED = ("format", "encoding", "header", *SHAPING)
 
 _Converted = tuple[Stack, Notation, Iterable[Any]]  # With the values of each of its columns.
@@ -91,7 +90,7 @@ def _given(cells: Cells, options: Options) -> dict[str, Any]:
         "missing": missing or None,
         # A format that declares its values never merges them, but they may be spelled otherwise elsewhere.
         "merge_spellings": None if cells.missing_mark else options.merge_spellings,
-        "stores_numbers": options.format in _STORE_NUMBERS or None,
+        "stores_numbers": options.stores_numbers or None,
     }
     return {name: value for name, value in given.items() if value is not None}
 

@@ -111,7 +111,7 @@ def _notation(times: pd.Series, options: Options) -> tuple[dict[str, Any], bool]
 
 
 def _times(column: pd.Series, fields: dict[str, Any], options: Options) -> np.ndarray:
-    name, stores_numbers = column.name, options.format in ("excel", "arff", "keel")
+    name, stores_numbers = column.name, options.stores_numbers
     notation = Notation(stores_numbers=stores_numbers).changed(fields | {"zone": fields.get("zone") or "UTC"})
     if (unread := np.isnan(times := time_order(column, notation))).any():
         cell = cell_names(column).fillna("").iloc[unread.argmax()]

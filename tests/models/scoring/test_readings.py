@@ -239,3 +239,14 @@ def test_lines_are_gathered_into_baskets_again():
     assert predictions(model, b"order,product\n7,tea\n7,jam\n9,beer\n") == ["1", "0"]
     assert predictions(model, b"order,product\n7,tea\n") == ["1"]
     assert scored(model, b"order,product\n7,tea\n7,jam\n9,beer\n")["unseen"].tolist() == ["jam = True", ""]
+
+
+def test_text_in_a_workbook_has_the_models_marks_and_a_stored_number_has_none():
+    amounts = [f"{n:,}".replace(",", ".") for n in range(100, 4100, 100)]
+    classes = ["low"] * 20 + ["high"] * 20
+    book = workbook(amounts, classes)
+    model = trained(book, decimal=",")
+    assert predictions(model, book) == classes
+    for cells in (["2.566"], [2.566], ["2.566", 2.566], ["2.566", 2.566, "0,5"]):
+        expected = ["high" if cell == "2.566" else "low" for cell in cells]
+        assert predictions(model, workbook(cells, [""] * len(cells))) == expected
