@@ -20,6 +20,7 @@ from fpc_core.evaluation.learning_set import LearningSet
 from fpc_core.items.gain import information_gain
 from fpc_core.learners.split import Parts, Split
 from fpc_core.learners.splitting.days import date_columns
+from fpc_core.messages.errors import FPCError
 from fpc_core.messages.notes import Note, Remedy
 from fpc_core.messages.wording import quote
 from fpc_core.patterns.starting_settings import usual_settings
@@ -90,7 +91,10 @@ def _time_columns(frame: pd.DataFrame) -> Iterator[tuple[str, np.ndarray]]:
     """Dates, then months, quarters and the like, with each row's rank. A row with no time comes first."""
     periods = (name for name in frame if _PERIOD.fullmatch(name))
     for name in dict.fromkeys([*date_columns(frame), *periods]):
-        times = time_order(frame[name])
+        try:
+            times = time_order(frame[name])
+        except FPCError:  # Its order is unclear, and nobody asked for it.
+            continue
         known = np.unique(times[~np.isnan(times)])
         # A month or a week with no year comes round again.
         if len(known) > 2 and known[-1] > 53 and np.isnan(times).mean() < 0.5 and not _BIRTH.search(name):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fpc_core import ItemEncoder, prepare, read_table
+from fpc_core import FPCError, ItemEncoder, prepare, read_table
 from fpc_core.data.parsing.time_order import time_order
 from fpc_core.data.parsing.written import to_dates
 
@@ -39,6 +39,17 @@ IN_ORDER = [
     "2023-10-29T02:30:00+02:00|2023-10-29T02:15:00+01:00|2023-10-28T22:00:00-05:00",
     "2023-03-01 09:00 JST|2023-03-01 08:00 CET|2023-03-01 03:00 EST|2023-03-01 01:00 America/Los_Angeles",
     "-3|2.5|10",
+    "2021.1|2021.2|2021.25|2021.5|2022.0",
+    "2021.09|2021.10|2021.11|2022.01",
+    "2021.2|2021.9|2021.11|2022.3",
+    "999999|1012021|1634515200",
+    "20111220|20120101|20121019",
+    "18102021|01112021|05012022",
+    "10182021|11012021|01052022",
+    "21-10-18|21-10-30|21-11-02|21-11-09|22-01-05",
+    "99-12-30|00-01-02",
+    "01-12-21|01-01-22|01-01-30",
+    "10/21|11/21|12/21|01/22",
     "1.1950|1.1987|1.2031",
     "2022-07-01T00:00+02:00|2022-12-01T00:00+01:00|9999-12-31T23:59:59+01:00",
 ]
@@ -51,6 +62,33 @@ def test_time_order_is_true_from_text_a_file_and_pandas(cells):
     for column in (text, read_table(file).frame["when"], pd.read_csv(io.BytesIO(file))["when"]):
         order = time_order(column)
         assert (np.diff(order[: len(text) // 2]) > 0).all() and order[0] == order[len(text) // 2]
+
+
+def test_october_is_not_january_after_a_year_and_a_dot():
+    cells = ["2021.1", "2021.2", "2021.10", "2022.1"]
+    table = read_table("\n".join(["when,y", *(f"{cell},a" for cell in cells)]).encode())
+    for column in (pd.Series(cells), table.frame["when"]):
+        assert (np.diff(time_order(column)) > 0).all()
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        ([2021.1, 2021.2, 2021.11], "January or October"),
+        (["01022021", "02012021"], "day or the month first"),
+        (["10/05", "10/21", "11/02"], "a month and a year, or a month and a day"),
+    ],
+)
+def test_an_order_that_could_be_two_is_refused_with_the_cause(cells, cause):
+    with pytest.raises(FPCError, match=cause):
+        time_order(pd.Series(cells, name="when"))
+
+
+def test_the_user_can_say_where_the_day_is_and_is_told_where_the_year_is():
+    file = b"when,y\n01022021,a\n02012021,b\n"
+    assert time_order(read_table(file, day_first=True).frame["when"]).argsort().tolist() == [1, 0]
+    notes = read_table(b"when,y\n21-10-18,a\n21-10-19,b\n21-11-02,a\n").notes
+    assert any("could have the year first" in note for note in notes)
 
 
 def test_what_tells_no_time_has_no_order():

@@ -9,7 +9,9 @@ import pandas as pd
 from fpc_core.data.overrides import guessed
 from fpc_core.data.parsing.date_text import DateReadings, read_dates
 from fpc_core.data.parsing.number_text import NumberReadings, number_readings
+from fpc_core.data.parsing.time_order import are_dotted_months, year_first
 from fpc_core.data.parsing.written import SPREADSHEET_DAYS, Written, pass_for_months
+from fpc_core.messages.notes import Note
 from fpc_core.messages.wording import count, listing, quote
 from fpc_core.runtime.lazy import cached_property
 
@@ -66,6 +68,14 @@ class Stack(Written):
         texts = self.texts[self.solid]
         if not texts.str.contains(r"\d|[０-９]").any():
             return "category"
+        # As numbers, 2021.1 and 2021.10 would be one. As a date, 21-10-18 would be in 2018.
+        if (starts_with_year := year_first(texts)) or are_dotted_months(texts):
+            start = f"{self.title} has the year first, as in {quote(texts.iloc[0])}"
+            notes.append(guessed("types", f"{start}. It stays text, which can order the rows."))
+            return "category"
+        if starts_with_year is None:
+            doubt = f"{quote(texts.iloc[0])} could have the year first, but is read with the year last"
+            notes.append(Note("types", f"In {self.title}, {doubt}. Years of four digits leave no doubt."))
         if _is_worth_reading(texts, number_readings) and self._is_mostly(self.numbers.readable):
             is_slot = len(texts) <= _FEW_TIMES and texts.str.fullmatch(r"\d+:\d\d").any()
             return "category" if is_slot else self._type_of_digits(texts, notes)
