@@ -64,6 +64,28 @@ def test_qualtrics_keeps_its_short_names():
 
 
 @pytest.mark.parametrize(
+    ("names", "line", "what"),
+    [
+        ("Q1,Q2,Q3", "How is the price?,Rate our service from one to five,Will you leave?", "questions"),
+        ("price,service,churn", "-----,-------,-----", "rule"),
+    ],
+)
+@pytest.mark.parametrize("rows", ["Good,Bad,yes\nBad,Good,no\n", "Good,4,yes\nBad,2,no\n"])
+def test_questions_or_a_rule_under_the_names_are_no_row(names, line, what, rows):
+    file = f"{names}\n{line}\n{rows * 5}".encode()
+    table = read_table(file)
+    assert table.frame.equals(read_table(f"{names}\n{rows * 5}".encode()).frame)
+    assert any(f"Skipped the {what} in row 2." in note for note in table.notes)
+    assert len(read_table(file, header=True, skip_rows=0, keep_totals=True).frame) == 11
+
+
+@pytest.mark.parametrize("first", ["Why is it late?,Is it lost?,yes", "Rome,Fair,maybe", "-,-,-"])
+def test_an_unusual_first_row_is_kept(first):
+    file = f"Q1,Q2,Q3\n{first}\n" + "Good,Bad,yes\nBad,Good,no\n" * 5
+    assert len(read_table(file.encode()).frame) == 11
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "kind,who\nResponse,ann\nRequest,bob\nRequest,eve\n",

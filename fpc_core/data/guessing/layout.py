@@ -25,6 +25,7 @@ _MENTIONS_TOTAL = rf"^\s*{_TOTAL}(?:$|[ :])| total:?\s*$"
 _SUMMARY_LABEL = re.compile(rf"{_MENTIONS_TOTAL}|^(?:average|mean|median|count|min|max):?$")
 _FOOTNOTE = re.compile(r"[#*©]|total:|\(?\d+ (?:rows|records)|(?:source|notes?|exported|generated|end of)\b")
 _UNIT = re.compile(r"|-|\(.*\)|\[.*\]|units?|text|string")
+_RULE = re.compile(r"[-=+: ]*[-=]{3}[-=+: ]*")
 
 
 def find_table(
@@ -68,7 +69,7 @@ def find_table(
         options.notes.append(guessed("keep_totals", f"The header takes {taken}.", "stacked_header"))
     options.keep_totals = bool(options.keep_totals)
     if not options.keep_totals and len(body) > 2:
-        body = _without_extras(grid, filled, body, depth, options.notes)
+        body = _without_extras(grid, filled, body, depth, has_header, options.notes)
     if not len(body):
         fix = remedy("header", "If its only row is data, turn {} off.")
         fix = replace(fix, command="If its only row is data, pass --no-header.")
@@ -124,10 +125,13 @@ def _repeats_of(header: list[str], grid: CellArray, body: np.ndarray) -> np.ndar
 
 
 def _without_extras(
-    grid: CellArray, filled: np.ndarray, body: np.ndarray, depth: int, notes: list[str]
+    grid: CellArray, filled: np.ndarray, body: np.ndarray, depth: int, has_header: bool, notes: list[str]
 ) -> np.ndarray:
     override = remedy("keep_totals")
     top = Glance(grid, body[:depth])
+    if has_header and (what := _part_of_header(top)):
+        body = _skip(body, body[:1], what, notes, override)
+        top = Glance(grid, body[:depth])
     measured = top.measured_columns(slice(1, None))
     units = [text for text in top.texts[0, measured] if text not in ("", "?")]
     is_bare = not top.measure[0].any() and all(map(_UNIT.fullmatch, top.texts[0, ~measured]))
@@ -136,6 +140,26 @@ def _without_extras(
         body = _skip(body, body[:1], "units", notes, override)
     body = _skip(body, _footnotes(grid, filled, body, measured), "remarks", notes, override)
     return _skip(body, _totals(grid, filled, body, measured), "totals", notes, override)
+
+
+def _part_of_header(top: Glance) -> str | None:
+    """What the first row under the names is, if it is a rule of dashes or the wording of questions."""
+    first, filled = top.texts[0], top.filled[0]
+    if ((top.codes[1:] == top.codes[0]) & filled).any():
+        return None
+    if not "".join(first).strip("-=+: ") and any(map(_RULE.fullmatch, first)):
+        return "rule"
+    # Only in a column of numbers or of few values is a sentence out of place.
+    few = np.array([2 * len(set(codes)) <= len(top.codes) for codes in top.codes[1:].T])
+    closed = np.flatnonzero(filled & (few | top.measured_columns(slice(1, None))))
+    if len(closed) < 2 or top.measure[0].any():
+        return None
+    asked = sum(
+        first[at].endswith("?")
+        or first[at].count(" ") > max(1, *(own.count(" ") for own in top.texts[1:, at]))
+        for at in closed
+    )
+    return "questions" if 2 * asked > len(closed) else None
 
 
 def _footnotes(grid: CellArray, filled: np.ndarray, body: np.ndarray, measured: np.ndarray) -> np.ndarray:
