@@ -43,6 +43,7 @@ DATES = {
     "spelled": "%B %d, %Y",
     "compact": "%Y%m%d",
 }
+MONTHS = {"named_month": "%b-%y", "dotted_month": "%m.%Y"}
 CATEGORIES = {
     "city": [
         ["New York", "New  York", "new\u00a0york", " NEW YORK"],
@@ -81,10 +82,13 @@ def cells(style, rng, n_rows):
     if style in NUMBERS:
         values = rng.uniform(-600, 5000, n_rows)
         texts, signal = [*map(NUMBERS[style], values)], values > 2000
-    elif style in DATES:
+    elif style in DATES | MONTHS:
         times = pd.Timestamp("1998-01-01") + pd.to_timedelta(rng.integers(0, 130_000_000, n_rows), "s")
         times = times.tz_localize("UTC").tz_convert("Europe/Berlin") if style == "summer" else times
-        texts, signal = times.strftime(DATES[style]).tolist(), (times.day_of_week > 4) | (times.month < 4)
+        texts, signal = (
+            times.strftime((DATES | MONTHS)[style]).tolist(),
+            (times.day_of_week > 4) | (times.month < 4),
+        )
     elif style in LISTS or style in TEXTS:
         terms, join = (VALUES, LISTS[style]) if style in LISTS else (TEXTS[style], " ".join)
         chosen = [rng.choice(terms, rng.integers(1, 5)).tolist() for _ in range(n_rows)]

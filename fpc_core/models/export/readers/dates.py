@@ -14,13 +14,14 @@ from fpc_core.models.export.readers.reader import DIGITS, Reader
 
 # In a layout 4 is a year, 9 is one digit or two, and 0 is a month's name.
 _DAY_COUNTS = ("49", "49.9")
+_MONTH_AND_YEAR = ("9.4", "9/4", "9-4")
 _LAYOUTS = {
     "ymd": ("4-9-9", "4/9/9", "4.9.9", "44", *_DAY_COUNTS),
     "either": ("9-9-4", "9/9/4", "9.9.4", "9. 9. 4", "9-9-9", "9/9/9", "9.9.9"),
     "dmy": ("9-0-4", "9 0 4", "9/0/4", "904", "9. 0 4", "9 0, 4", "9-0-9", "9 0 9", "9/0/9", "909"),
     "mdy": ("0 9, 4", "0. 9, 4", "0 9 4", "0-9-4"),
     "ym": ("4-9",),
-    "my": ("0 4", "0-4"),
+    "my": ("0 4", "0-4", "0-9", *_MONTH_AND_YEAR),
 }
 _CLOCKS = [
     *(
@@ -187,7 +188,7 @@ class DateReader(Reader):
             f"{year} >= 1000",
             *(f"{month} >= 1", f"{month} <= 12", f"{day} >= 1", f"{day} <= {say.first_of(lengths, '28')}"),
             say.any_of([has_century, say.has(say.joined([shape, say.text("  ")]), "99  ")]),
-            say.any_of([say.negated(say.is_in(layout, ["44", "4-9"])), is_recent]),
+            say.any_of([say.negated(say.is_in(layout, ["44", "4-9", *_MONTH_AND_YEAR])), is_recent]),
             say.any_of([say.negated(say.is_in(order, ["ym", "my"])), f"{colon} = 0"]),
         ]
         is_ambiguous = [is_either, f"{month} <> {day}", f"{day} <= 12"]
