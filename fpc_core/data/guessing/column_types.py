@@ -58,6 +58,8 @@ def type_columns(cells: Cells, options: Options) -> pd.DataFrame:
             stacks.append((Stack([name], series, options.missing), wanted.get(name)))
     by_type: dict[str, list[Stack]] = {"number": [], "date": [], "category": []}
     for stack, kind in (*stack_columns(texts, wanted, options), *stacks):
+        if wanted.get(stack.names[0]) == "number" and not stack.names[1:]:
+            stack.learn_unit_word()
         by_type[kind or stack.guess_type(options.notes)].append(stack)
 
     measured = by_type["number"] + by_type["date"]
@@ -166,7 +168,9 @@ def _convert_numbers(columns: list[Stack], options: Options) -> Iterator[_Conver
             notes.append(guessed("decimal", f"In {column.title}, {doubt}; it is read as {values[at]:g}."))
         if (~np.isnan(values) & (values != readings.point)).any():
             with_comma += column.names
-        if notation.units:
+        if column.words:
+            notes.append(guessed("types", f"Read {column.title} as numbers of {quote(column.words[-1])}."))
+        elif notation.units:
             (in_seconds if SECONDS in notation.units else with_signs).extend(column.names)
         column.note_unread(~readings.readable, "number", notes)
         yield column, notation, _by_column(values, column)

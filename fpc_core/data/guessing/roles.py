@@ -11,7 +11,7 @@ from fpc_core.data.guessing.stack import DATE_NAME, Stack, stores_days
 from fpc_core.data.guessing.term_roles import suggest_term_role
 from fpc_core.data.overrides import guessed
 from fpc_core.data.parsing.categories import merged_note, with_merged_spellings
-from fpc_core.data.parsing.notation import MISSING, TableNotation
+from fpc_core.data.parsing.notation import MISSING, Notation, TableNotation
 from fpc_core.data.parsing.values import distinct, listed_values, stripped_texts
 from fpc_core.data.parsing.written import to_numbers
 from fpc_core.data.table import column_name
@@ -119,7 +119,8 @@ def _unusual_role(column: pd.Series) -> tuple[str, str] | None:
                 is_meant = len(values) <= _MANY_VALUES and stack.texts[stack.solid].str.isdecimal().all()
                 if is_meant or not any(isinstance(value, str) for value in values):
                     return None
-                return suggest_role(pd.Series(to_numbers(column), name=column.name))
+                numbers = to_numbers(column, stack.number_notation(Notation()) if stack.words else None)
+                return suggest_role(pd.Series(numbers, name=column.name))
     role, reason = suggest_role(column)
     return None if role == natural_role(column) or len(distinct(column)[1]) < 2 else (role, reason)
 

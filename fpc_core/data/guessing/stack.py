@@ -46,7 +46,7 @@ class Stack(Written):
         part = object.__new__(Stack)
         part.names, part.codes = [self.names[at] for at in columns], places[codes]
         part.texts = self.texts.iloc[used].reset_index(drop=True)
-        part.missing, part.stored = self.missing[used], self.stored[used]
+        part.missing, part.stored, part.words = self.missing[used], self.stored[used], self.words
         part.decimals = None if self.decimals is None else self.decimals[columns]
         readings = self.numbers
         part.numbers = NumberReadings(readings.point[used], readings.comma[used], readings.decorated[used])
@@ -76,7 +76,11 @@ class Stack(Written):
         if starts_with_year is None:
             doubt = f"{quote(texts.iloc[0])} could have the year first, but is read with the year last"
             notes.append(Note("types", f"In {self.title}, {doubt}. Years of four digits leave no doubt."))
-        if _is_worth_reading(texts, number_readings) and self._is_mostly(self.numbers.readable):
+        if len(texts) > _FEW_TIMES:  # A few doses or terms do well as categories.
+            self.learn_unit_word()
+        if (self.words or _is_worth_reading(texts, number_readings)) and self._is_mostly(
+            self.numbers.readable
+        ):
             is_slot = len(texts) <= _FEW_TIMES and texts.str.fullmatch(r"\d+:\d\d").any()
             return "category" if is_slot else self._type_of_digits(texts, notes)
         if _is_worth_reading(texts, read_dates) and self._is_mostly(self.dates.readable):

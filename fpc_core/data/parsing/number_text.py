@@ -1,5 +1,6 @@
 """Numbers as people write them: decimal commas, thousands marks, currency and percent signs, durations."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 # The patterns are in RE2's syntax, as they run on Arrow strings.
 _UNIT = r"(?:(?:US|[ACR])?\p{Sc}|%|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł)"
 _GAP = r"[\s\p{Zs}]*"
+_WORD = r"°?\pL+(?:/\pL+)?"
 PLAIN_NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _POINT_OR_THOUSANDS = r"[+-]?[1-9][0-9]{0,2}\.[0-9]{3}"
 _MORE_THAN_DIGITS = r"[^0-9.,/ +-]|-$"
@@ -91,6 +93,22 @@ def read_units(texts: pd.Series, decorated: np.ndarray) -> np.ndarray:
         signs = pc.struct_field(found, "unit").to_pandas()
         units[decorated] = signs.replace(SIGN_OF).fillna(SECONDS).to_numpy(object)
     return units
+
+
+def shared_unit_words(texts: pd.Series) -> tuple[str, ...]:
+    """The word that follows every number, as in 15 kg, in the singular and plural that occur."""
+    texts = texts[texts.str.contains("[0-9]")]
+    if not texts.str.fullmatch(rf"[-+−]?[0-9.,'’\p{{Zs}}]+\p{{Zs}}{_WORD}").all():
+        return ()
+    words = sorted(texts.str.replace(r"^.*\p{Zs}", "", regex=True).unique())
+    stems = {word.removesuffix("s") if len(word) > 2 else word for word in words}
+    return unit_words(words) if len(stems) == 1 else ()
+
+
+def unit_words(units: Sequence[str]) -> tuple[str, ...]:
+    """Those that are read only in a column that was trained with them."""
+    words = [unit for unit in units if unit.strip("°").replace("/", "").isalpha() and unit != SECONDS]
+    return tuple(word for word in words if not pc.match_substring_regex(word, f"^{_UNIT}$").as_py())
 
 
 def _seconds(texts: pd.Series) -> np.ndarray:

@@ -16,6 +16,8 @@ from fpc_core.data.parsing.number_text import (
     NumberReadings,
     number_readings,
     read_units,
+    shared_unit_words,
+    unit_words,
 )
 from fpc_core.data.parsing.values import (
     distinct,
@@ -38,7 +40,8 @@ SPREADSHEET_DAYS = (10_000, 80_000)  # 1927 to 2119
 class Written:
     """A column's distinct cells as `texts`. `codes` gives each row's, or -1."""
 
-    def __init__(self, column: pd.Series, missing: tuple[str, ...]) -> None:
+    def __init__(self, column: pd.Series, missing: tuple[str, ...], units: tuple[str, ...] = ()) -> None:
+        self.words = unit_words(units)
         self.codes, cells = distinct(column)
         self.texts = stripped_texts(cells)
         self.missing = is_spelled(self.texts, ("", *missing))
@@ -55,7 +58,10 @@ class Written:
 
     @cached_property
     def numbers(self) -> NumberReadings:
-        readings = number_readings(self.texts.mask(self.missing | ~np.isnan(self.stored), ""))
+        texts = self.texts.mask(self.missing | ~np.isnan(self.stored), "")
+        if self.words:
+            texts = texts.str.replace(rf"\p{{Zs}}*(?:{'|'.join(self.words)})$", "", regex=True)
+        readings = number_readings(texts)
         for values in (readings.point, readings.comma):
             np.copyto(values, self.stored, where=~np.isnan(self.stored) & ~self.missing)
         return readings
@@ -68,13 +74,20 @@ class Written:
     def dates(self) -> DateReadings:
         return read_dates(self.texts.mask(self.missing, ""))
 
+    def learn_unit_word(self) -> None:
+        """From now on read 15 kg as 15, if all of the numbers have that word."""
+        if words := shared_unit_words(self.texts[self.solid]):
+            self.words = words
+            for stale in ("numbers", "units"):
+                vars(self).pop(stale, None)
+
     def number_notation(self, usual: Notation) -> Notation:
         """With the decimal mark and the units that these cells show."""
         is_plain = self.texts[self.numbers.readable].str.fullmatch(PLAIN_NUMBER).all()
         return replace(
             usual,
             decimal=self.numbers.evident_mark or usual.decimal,
-            units=tuple(sorted(set(self.units) - {""})),
+            units=tuple(sorted({*self.units, *self.words} - {""})),
             plain=bool(is_plain and usual.plain),
         )
 
@@ -113,7 +126,11 @@ class Written:
 def number_notation(column: pd.Series, usual: Notation) -> Notation:
     if column.dtype.kind == "m":
         return replace(usual, units=(SECONDS,))
-    return usual if column.dtype.kind in "iufb" else Written(column, usual.missing).number_notation(usual)
+    if column.dtype.kind in "iufb":
+        return usual
+    written = Written(column, usual.missing, usual.units)
+    written.learn_unit_word()
+    return written.number_notation(usual)
 
 
 def date_notation(column: pd.Series, usual: Notation) -> Notation:
@@ -133,7 +150,7 @@ def to_numbers(column: pd.Series, notation: Notation | None = None) -> np.ndarra
     usual = notation or TableNotation.of(column).column(str(column.name))
     if (stored := stored_numbers(column)) is not None:
         return without_missing(stored, usual.missing)
-    written = Written(column, usual.missing)
+    written = Written(column, usual.missing, usual.units)
     return spread(written.as_numbers(notation or written.number_notation(usual)), written.codes)
 
 

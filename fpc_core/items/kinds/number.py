@@ -126,7 +126,7 @@ class Number(Feature):
     def read(self, column: pd.Series) -> np.ndarray:
         if _is_stored(column):
             return to_numbers(column, self.notation)
-        written = Written(column, self.notation.missing)
+        written = Written(column, self.notation.missing, self.notation.units)
         return spread(self._understood(written)[0], written.codes)
 
     def typed(self, column: pd.Series) -> pd.Series:
@@ -139,7 +139,7 @@ class Number(Feature):
         if _is_stored(column):
             values = self.read(column)
             return self._is_strange(values) | self._is_fraction(values)
-        written = Written(column, self.notation.missing)
+        written = Written(column, self.notation.missing, self.notation.units)
         values, guessed = self._understood(written)
         unread = np.isnan(values) & written.solid & ~written.numbers.readable
         return written.for_rows(guessed | self._is_strange(values) | unread)

@@ -43,6 +43,7 @@ DATES = {
     "spelled": "%B %d, %Y",
     "compact": "%Y%m%d",
 }
+MEASURES = {"kilos": lambda x: german(f"{x:,.1f} kg"), "term": lambda x: f"{x / 50:.0f} years"}
 MONTHS = {"named_month": "%b-%y", "dotted_month": "%m.%Y"}
 CATEGORIES = {
     "city": [
@@ -79,9 +80,9 @@ ODD = [*"0159;|[.,-+ :/e%$€()'tz\n\u00a0é", "00", "999", "12", "60", "pm", "m
 
 def cells(style, rng, n_rows):
     """The cells of a column, and whether each speaks for the class."""
-    if style in NUMBERS:
+    if style in NUMBERS | MEASURES:
         values = rng.uniform(-600, 5000, n_rows)
-        texts, signal = [*map(NUMBERS[style], values)], values > 2000
+        texts, signal = [*map((NUMBERS | MEASURES)[style], values)], values > 2000
     elif style in DATES | MONTHS:
         times = pd.Timestamp("1998-01-01") + pd.to_timedelta(rng.integers(0, 130_000_000, n_rows), "s")
         times = times.tz_localize("UTC").tz_convert("Europe/Berlin") if style == "summer" else times

@@ -21,10 +21,20 @@ from fpc_core.models.export.dialects import LINE_BREAK, sql_for
 from fpc_core.models.export.readers import reader_for
 from fpc_core.models.export.where import where_clause
 from tests.models.export.engines import TABLE
-from tests.models.export.messy import CATEGORIES, DATES, LISTS, MONTHS, NUMBERS, TEXTS, damaged, table
+from tests.models.export.messy import (
+    CATEGORIES,
+    DATES,
+    LISTS,
+    MEASURES,
+    MONTHS,
+    NUMBERS,
+    TEXTS,
+    damaged,
+    table,
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
-STYLES = [*NUMBERS, *DATES, *MONTHS, *CATEGORIES, *LISTS, *TEXTS]
+STYLES = [*NUMBERS, *MEASURES, *DATES, *MONTHS, *CATEGORIES, *LISTS, *TEXTS]
 MODELS = [
     ScorecardClassifier(max_patterns=6),
     PatternClassifier(C=0.1, max_length=2),

@@ -250,3 +250,25 @@ def test_text_in_a_workbook_has_the_models_marks_and_a_stored_number_has_none():
     for cells in (["2.566"], [2.566], ["2.566", 2.566], ["2.566", 2.566, "0,5"]):
         expected = ["high" if cell == "2.566" else "low" for cell in cells]
         assert predictions(model, workbook(cells, [""] * len(cells))) == expected
+
+
+WEIGHTS, SIZES = [f"{n + 0.4} kg" for n in range(40)], ["light"] * 20 + ["heavy"] * 20
+
+
+def test_numbers_that_share_a_unit_word_are_numbers_and_another_unit_is_named():
+    frame = pd.DataFrame({"x": WEIGHTS})
+    for model in (trained(csv(WEIGHTS, SIZES)), saved(C45Classifier().fit(frame, SIZES))):
+        found = scored(model, csv(["3 kg", "35.25 kg", "35", "35 lb"]))
+        assert found["prediction"].tolist()[:3] == ["light", "heavy", "heavy"]
+        assert found["unseen"].tolist() == ["", "", "", "x = 35 lb"]
+    bare = trained(csv([cell[:-3] for cell in WEIGHTS], SIZES))
+    assert scored(bare, csv(WEIGHTS))["unseen"].ne("").all()
+
+
+def test_a_few_numbers_with_a_unit_word_need_the_role_and_mixed_units_are_refused():
+    file = csv(["1 month", "12 months"] * 4, ["p", "q"] * 4)
+    assert read_table(file).frame["x"].dtype == "category"
+    assert prepare(read_table(file), "class", roles={"x": "numeric"}).X["x"].tolist() == [1, 12] * 4
+    assert read_table(file, types={"x": "number"}).frame["x"].tolist() == [1, 12] * 4
+    with pytest.raises(FPCError, match="holds no numbers"):
+        trained(csv([*WEIGHTS[1:], "3 lb"], SIZES), roles={"x": "numeric"})
