@@ -32,7 +32,6 @@ from fpc_core.messages.wording import count, listing, quote
 TYPING_NOTES = ("types", "missing", "decimal", "day_first", "merge_spellings", "zone")
 DECLARED = "declared"  # The type of categories that are never merged.
 
-_STORE_NUMBERS = ("excel", "arff", "keel")
 _REMEMBERED = ("format", "encoding", "header", *SHAPING)
 
 _Converted = tuple[Stack, Notation, Iterable[Any]]  # With the values of each of its columns.
@@ -59,6 +58,8 @@ def type_columns(cells: Cells, options: Options) -> pd.DataFrame:
             stacks.append((Stack([name], series, options.missing), wanted.get(name)))
     by_type: dict[str, list[Stack]] = {"number": [], "date": [], "category": []}
     for stack, kind in (*stack_columns(texts, wanted, options), *stacks):
+        if wanted.get(stack.names[0]) == "number" and not stack.names[1:]:
+            stack.learn_unit_word()
         by_type[kind or stack.guess_type(options.notes)].append(stack)
 
     measured = by_type["number"] + by_type["date"]
@@ -91,7 +92,7 @@ def _given(cells: Cells, options: Options) -> dict[str, Any]:
         "missing": missing or None,
         # A format that declares its values never merges them, but they may be spelled otherwise elsewhere.
         "merge_spellings": None if cells.missing_mark else options.merge_spellings,
-        "stores_numbers": options.format in _STORE_NUMBERS or None,
+        "stores_numbers": options.stores_numbers or None,
     }
     return {name: value for name, value in given.items() if value is not None}
 
@@ -167,7 +168,9 @@ def _convert_numbers(columns: list[Stack], options: Options) -> Iterator[_Conver
             notes.append(guessed("decimal", f"In {column.title}, {doubt}; it is read as {values[at]:g}."))
         if (~np.isnan(values) & (values != readings.point)).any():
             with_comma += column.names
-        if notation.units:
+        if column.words:
+            notes.append(guessed("types", f"Read {column.title} as numbers of {quote(column.words[-1])}."))
+        elif notation.units:
             (in_seconds if SECONDS in notation.units else with_signs).extend(column.names)
         column.note_unread(~readings.readable, "number", notes)
         yield column, notation, _by_column(values, column)
