@@ -246,7 +246,8 @@ def test_copies_and_groups_are_not_separate_evidence():
     assert not Study(X, y).findings().confirmed
     visits = X.assign(time=rng.random(len(X)))
     assert not Study(visits, y, groups=X.index.to_numpy()).findings().confirmed
-    assert Study(visits, y).findings().confirmed
+    assert not Study(visits, y).findings().confirmed
+    assert Study(visits, y, groups=False).findings().confirmed
 
 
 def test_rows_that_only_look_alike_are_separate_evidence():
