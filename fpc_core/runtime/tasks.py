@@ -2,6 +2,7 @@
 
 import pickle
 import secrets
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from threading import Event
 from typing import Any, TypeVar
@@ -11,6 +12,9 @@ import numpy as np
 from fpc_core.runtime.cancel import cancellable, checkpoint, stop_signal
 
 T = TypeVar("T")
+
+# Cancelling leaves tasks unused on purpose.
+warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning, "joblib")
 
 # In a worker: the latest parcel that it opened, by name.
 _opened: dict[str, Any] = {}
