@@ -76,7 +76,8 @@ class ThresholdSettings(Declared):
             )
             raise FPCError(Note("threshold", "One cost says nothing without the other.", both))
         if self.threshold is not None and self.capacity is not None:
-            one = Remedy("Give threshold or capacity.", "Give --threshold or --capacity.", "Choose one.")
+            page = "Clear the threshold to go by the rows."
+            one = Remedy("Give threshold or capacity.", "Give --threshold or --capacity.", page)
             raise FPCError(
                 Note("threshold", "A threshold and a number of rows would set two thresholds.", one)
             )

@@ -50,6 +50,12 @@ def test_the_threshold_governs_the_scored_file():
     assert "From a probability of 0.001" in words(app)
 
 
+@pytest.mark.parametrize("beside", [{"miss_cost": "3"}, {"capacity": "5"}])
+def test_a_typed_threshold_is_used_whatever_stands_beside_it(beside):
+    app = open_page("predict", folds="2", threshold="0.3", **beside)
+    assert any(own.label.endswith("from 0.3") for own in app.expander)
+
+
 def test_a_threshold_for_so_many_rows_flags_no_more_than_those():
     rows = b"pattern\nmatched\nunmatched\n"
     app = drop(open_page("predict", data="table-30-10-10-30", focus="yes"), "Rows to score", "new.csv", rows)

@@ -109,11 +109,12 @@ def cost_of_leaving_out(found: Expected) -> None:
 
 
 def wanted_threshold() -> ThresholdSettings | None:
-    """None while no threshold, or half of one, is asked for."""
-    try:
-        wanted = chosen(ThresholdSettings()).checked()
-    except FPCError:
-        return None
+    """A typed threshold is used whatever stands beside it, and one cost waits for the other."""
+    wanted = chosen(ThresholdSettings())
+    if wanted.threshold is not None:
+        wanted = wanted.replace(capacity=None)
+    if None in (wanted.miss_cost, wanted.alarm_cost):
+        wanted = wanted.replace(miss_cost=None, alarm_cost=None)
     return wanted if wanted.changes() else None
 
 
