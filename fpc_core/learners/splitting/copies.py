@@ -33,9 +33,18 @@ def find_copies(frame: pd.DataFrame, labels: np.ndarray, counts: np.ndarray) -> 
     if len(pd.unique(hashes[is_counted])) > most_distinct:
         return None
     equal = pd.factorize(hashes)[0]
-    return (
-        equal if agree_on_class(equal, labels, counts) and not _are_natural(frame, hashes, counts) else None
-    )
+    if not agree_on_class(equal, labels, counts) or _are_natural(frame, hashes, counts):
+        return None
+    return equal
+
+
+def components(size: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """A number for each of `size` nodes, shared by those that a chain of these pairs links."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    links = coo_array((np.ones(len(first), bool), (first, second)), (size, size))
+    return connected_components(links, directed=False)[1].astype(np.int64)
 
 
 def agree_on_class(groups: np.ndarray, labels: np.ndarray, counts: np.ndarray) -> bool:

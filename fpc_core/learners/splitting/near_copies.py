@@ -5,7 +5,7 @@ import pandas as pd
 
 from fpc_core.data.guessing.groups import used_columns
 from fpc_core.data.parsing.values import distinct
-from fpc_core.learners.splitting.copies import agree_on_class
+from fpc_core.learners.splitting.copies import agree_on_class, components
 
 _FEWEST_ROWS, _MOST_ROWS = 60, 50_000
 _FEWEST_COLUMNS, _MOST_COLUMNS = 4, 30
@@ -57,7 +57,8 @@ def _neighbours(ranks: np.ndarray, row: int) -> tuple[np.ndarray, np.ndarray]:
     distances = np.abs(ranks - ranks[:, row, None]).sum(axis=0)
     distances[row] = np.inf
     nearest = np.argpartition(distances, _LARGEST_GROUP)[:_LARGEST_GROUP]
-    return nearest[np.argsort(distances[nearest])], np.sort(distances[nearest])
+    nearest = nearest[np.argsort(distances[nearest])]
+    return nearest, distances[nearest]
 
 
 def _steady_columns(ranks: np.ndarray) -> np.ndarray:
@@ -82,12 +83,9 @@ def _radius(ranks: np.ndarray) -> float:
 
 
 def _within(points: np.ndarray, radius: float) -> np.ndarray:
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
     from scipy.spatial import KDTree
 
-    size, some = len(points), points[:, :_TREE_COLUMNS]
+    some = points[:, :_TREE_COLUMNS]
     near = KDTree(some).query(some, _LINKS, eps=1)[1].T
     slots, rows = np.nonzero([np.abs(points - points[others]).sum(axis=1) <= radius for others in near])
-    links = coo_array((np.ones(len(rows), bool), (rows, near[slots, rows])), (size, size))
-    return connected_components(links, directed=False)[1].astype(np.int64)
+    return components(len(points), rows, near[slots, rows])

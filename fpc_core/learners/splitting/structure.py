@@ -16,7 +16,7 @@ from fpc_core.data.sequences.windows import CHAIN
 from fpc_core.data.table import find_name
 from fpc_core.items.inputs import warn_if_out_of_step
 from fpc_core.learners.split import Split
-from fpc_core.learners.splitting.copies import LEAST_COPIED, equal_rows, find_copies
+from fpc_core.learners.splitting.copies import LEAST_COPIED, components, equal_rows, find_copies
 from fpc_core.learners.splitting.days import fateful_days
 from fpc_core.learners.splitting.near_copies import find_near_copies
 from fpc_core.messages.errors import FPCError
@@ -197,12 +197,8 @@ def _joined(groups: np.ndarray | None, others: np.ndarray) -> np.ndarray:
     """The smallest groups that part no group of either."""
     if groups is None:
         return others
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     size, first, second = len(groups), pd.factorize(groups)[0], pd.factorize(others)[0]
-    links = coo_array((np.ones(size, bool), (first, size + second)), (2 * size, 2 * size))
-    return connected_components(links, directed=False)[1][first].astype(np.int64)
+    return components(2 * size, first, size + second)[first]
 
 
 def _own_groups(codes: np.ndarray) -> np.ndarray:
