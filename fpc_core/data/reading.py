@@ -25,7 +25,6 @@ from fpc_core.data.options import Options
 from fpc_core.data.overrides import guessed, remedy
 from fpc_core.data.parsing.categories import merged_note
 from fpc_core.data.parsing.notation import TableNotation
-from fpc_core.data.parsing.number_text import SECONDS
 from fpc_core.data.parsing.written import to_numbers
 from fpc_core.data.sequences.event_log import gather_cases, guess_event_log
 from fpc_core.data.sequences.files import read_sequence_file
@@ -200,10 +199,6 @@ def _typed(cells: Cells, options: Options) -> Table:
         )
         cells = replace(cells, counts=None, ignored=(*cells.ignored, cells.counts))
     frame = type_columns(cells.with_values(options.types_for(cells.values)), options)
-    if durations := [name for name in cells.frame.select_dtypes("timedelta") if frame[name].dtype == float]:
-        found = TableNotation.of(frame)  # They are floats now, and a database still has them as durations.
-        columns = found.columns | {name: {"units": [SECONDS]} for name in durations}
-        frame = replace(found, columns=columns).attach(frame)
     options.merge_spellings = options.merge_spellings is not False
     original = cells.frame
     if cells.missing_mark:

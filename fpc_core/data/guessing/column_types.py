@@ -48,12 +48,15 @@ def type_columns(cells: Cells, options: Options) -> pd.DataFrame:
     if options.missing is None:
         options.missing = MISSING if missing_is_guessed else ()
     typed: dict[str, Any] = {}
+    own: dict[str, dict[str, Any]] = {}
     texts, stacks = dict(cells.texts), list[tuple[Stack, str | None]]()
     for name, series in () if texts else cells.frame.items():
         if isinstance(series.dtype, pd.StringDtype):
             texts[name] = pa.table({"": series}).column(0).cast(pa.large_string()).combine_chunks()
         elif (stored := _as_stored(series, wanted.get(name), options)) is not None:
             typed[name] = np.asarray(stored) if isinstance(stored.dtype, np.dtype) else stored.array
+            if series.dtype.kind == "m" and stored.dtype == float:  # A database still has it as a duration.
+                own[name] = {"units": [SECONDS]}
         else:
             stacks.append((Stack([name], series, options.missing), wanted.get(name)))
     by_type: dict[str, list[Stack]] = {"number": [], "date": [], "category": []}
@@ -66,7 +69,6 @@ def type_columns(cells: Cells, options: Options) -> pd.DataFrame:
     if missing_is_guessed:
         _settle_doubtful_missing(measured, by_type["category"], options)
     _note_missing(measured + by_type["category"], options)
-    own: dict[str, dict[str, Any]] = {}
     for stack, notation, columns in chain(
         _convert_numbers(by_type["number"], options),
         _convert_dates(by_type["date"], options),
