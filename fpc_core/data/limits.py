@@ -1,4 +1,4 @@
-"""The largest input that is accepted."""
+"""The largest input that is accepted, and the smallest group that a saved file may tell of."""
 
 from fpc_core.messages.errors import FPCError
 
@@ -7,6 +7,7 @@ MAX_ROWS = 2_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 150_000_000
 MAX_CLASSES = 100
+LEAST_ROWS = 5
 # Room around a table for titles, names, totals and margins, which do not count towards the limits.
 _SPARE_LINES = 1_000
 _SPARE_SHARE = 0.05

@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 
 from fpc_core.data.dataset import Dataset
+from fpc_core.data.limits import LEAST_ROWS
 from fpc_core.data.samples import sample_names, sample_table
 from fpc_core.evaluation.exploring.exploration import Exploration, joined
 from fpc_core.evaluation.learning_set import LearningSet
@@ -27,7 +28,6 @@ from fpc_core.runtime.cancel import checkpoint
 
 P = TypeVar("P", bound=Patterns)
 
-LEAST_ROWS = 5
 UNNAMED = Item("(not named)", "present")
 WHY_UNNAMED = f"A pattern is not named if its counts could single out fewer than {LEAST_ROWS} rows."
 

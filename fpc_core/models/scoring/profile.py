@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import hypergeom, multinomial
 
+from fpc_core.data.limits import LEAST_ROWS
 from fpc_core.data.parsing.values import stripped_texts
 from fpc_core.items.item import Item
 from fpc_core.items.kinds.feature import Feature
@@ -23,7 +24,7 @@ _DECILES = Recipe(binning="frequency", n_bins=10, one_sided=True)
 _MOST_PROBES, _MOST_FEATURES, _MOST_HASHES = 50, 200, 1000
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _LEAST_DRIFT, _FALSE_ALARMS, _FEWEST_ROWS = 0.1, 0.01, 10
-_FEW_VALUES, _LEAST_COUNT = 5, 5
+_FEW_VALUES = 5
 _LOG_COINCIDENCE = -7  # About one table in a thousand.
 
 
@@ -59,7 +60,7 @@ class Spread:
         }
         counts, tests = _counts(probes, vocabulary, frame), [(at, own) for at in probes for own in probes[at]]
         # A value's count of a few would tell of single rows, and could show no drift.
-        is_kept = (counts >= _LEAST_COUNT) | np.array([own.test != "equals" for _, own in tests], bool)
+        is_kept = (counts >= LEAST_ROWS) | np.array([own.test != "equals" for _, own in tests], bool)
         kept: dict[int, list[Item]] = {at: [] for at in probes}
         for at, item in compress(tests, is_kept):
             kept[at].append(item)

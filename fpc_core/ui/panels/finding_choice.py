@@ -6,9 +6,9 @@ from functools import partial
 
 import streamlit as st
 
+from fpc_core.data.limits import LEAST_ROWS
 from fpc_core.data.source import Source
 from fpc_core.evaluation.comparing.methods import METHODS, headline_methods
-from fpc_core.evaluation.exploring.disclosure import LEAST_ROWS
 from fpc_core.findings.results import Findings
 from fpc_core.settings.findings import FindingSettings
 from fpc_core.study.asking import Asked, Kind, numeric_target
