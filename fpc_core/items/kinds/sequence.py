@@ -53,7 +53,9 @@ class Sequential(Feature):
         found = bare.read(glance)
         uses = np.bincount(found.events, minlength=len(found.names))
         commonest = np.argsort(-uses, kind="stable")[: min(_MOST_EVENTS, np.count_nonzero(uses > 1))]
-        alphabet = _alphabet(bare.read(column), weights) if len(found.names) <= _LARGEST_ALPHABET else ()
+        alphabet: tuple[str, ...] = ()
+        if len(found.names) <= _LARGEST_ALPHABET:
+            alphabet = _alphabet(found if len(glance) == len(column) else bare.read(column), weights)
         return [replace(bare, events=tuple(found.names[at] for at in commonest), alphabet=alphabet)]
 
     def read(self, column: pd.Series) -> Sequences:
