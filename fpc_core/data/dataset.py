@@ -134,7 +134,7 @@ def prepare(
 
     columns, features, written = [], {}, dict(notation.columns)
     for name in table.frame.columns.drop(target):
-        role, reason = (given[name], "your choice") if name in given else _role(table, name, chosen)
+        role, reason = _role(table, name, chosen, given)
         values = _in_role(table, name, role, warnings, written)
         features[name] = values = values.iloc[rows].reset_index(drop=True) if unlabelled else values
         codes, cells = distinct(values)
@@ -191,9 +191,9 @@ def _no_columns(target: str, aside: list[str]) -> Note:
     return Note("no_columns", nothing, remedy("separator", "If the file has more columns, set {}."))
 
 
-def _role(table: Table, name: str, chosen: dict[str, str]) -> tuple[str, str]:
+def _role(table: Table, name: str, chosen: dict[str, str], given: dict[str, str]) -> tuple[str, str]:
     if name in chosen:
-        return chosen[name], "the table comes with this role"
+        return chosen[name], "your choice" if name in given else "the table comes with this role"
     if name in table.ignored:
         return "ignored", "the file marks it as no feature"
     return suggest_role(table.frame[name], table.original[name])

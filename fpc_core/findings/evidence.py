@@ -178,9 +178,8 @@ class Evidence:
         skew = (errors / deviation) @ ((values - mean) / deviation) ** 2 / rows / math.sqrt(rows) / 3
         edges = np.array([1, -1]) * stdtrit(units - 1, 0.975)
         if abs(skew) > 1e-6:
-            least = (
-                min(0, 1 - abs(skew) * edges[0]) ** 3
-            )  # Past the root's turn, one outlier sends it far off.
+            # Past the root's turn, one outlier would send the bound far off.
+            least = min(0, 1 - abs(skew) * edges[0]) ** 3
             edges = (np.cbrt((1 + 3 * skew * (edges - skew / 2)).clip(least)) - 1) / skew
         return Level(rows, mean, *(mean - edges * deviation * math.sqrt(effect / rows)).tolist())
 

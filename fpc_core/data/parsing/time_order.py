@@ -78,9 +78,8 @@ def _from_year(texts: pd.Series) -> pd.Series:
 def _digits_in_order(column: pd.Series) -> np.ndarray | None:
     """For the spellings in which only the whole column shows a time."""
     notation = TableNotation.of(column).column(str(column.name))
-    if (numbers := stored_numbers(column)) is not None and not 1900 < np.fmin.reduce(
-        numbers, initial=4e7
-    ) < 4e7:
+    numbers = stored_numbers(column)
+    if numbers is not None and not 1900 < np.fmin.reduce(numbers, initial=4e7) < 4e7:
         return None  # Spares writing out most columns of numbers.
     written = Written(column, notation.missing)
     texts = written.texts[written.solid]
